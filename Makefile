@@ -1,0 +1,62 @@
+# Each target sets up what it needs: system packages, a virtual environment and the build.
+
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+CXX_FILES = $(shell find core reference python/bindings tests -name '*.cpp' -o -name '*.h')
+
+# Keeps OpenVINO from starting its usage telemetry.
+export CI := true
+
+.PHONY: demo test test-models bench docs lint format build vectors system
+
+demo: build  ## Build a small network, evaluate it and validate OpenVINO's CPU plugin on it
+	$(BIN)/python examples/demo.py build/demo
+
+test: lint vectors docs  ## Everything that CI runs
+	ctest --preset dev --parallel $(shell nproc)
+	$(BIN)/pytest -q -n auto
+
+test-models: build $(VENV)/models  ## Real models against PyTorch and OpenVINO
+	$(BIN)/pytest -q tests/models
+
+bench: build $(VENV)/models  ## Ops and models beside PyTorch and OpenVINO
+	PYTHONPATH=tests $(BIN)/python -m bench $(ARGS)
+
+docs: $(VENV)/ready  ## The pages and the manual as HTML, in build/docs
+	$(BIN)/sphinx-build -q -W docs build/docs
+
+lint: build
+	tools/setup.sh lint
+	clang-format-19 --dry-run --Werror $(CXX_FILES)
+	$(BIN)/ruff format --check
+	$(BIN)/ruff check
+	$(BIN)/mypy
+	$(BIN)/python tools/tidy.py clang-tidy-19
+
+format: build  ## Format all code, and typeset the element-wise definitions
+	tools/setup.sh lint
+	clang-format-19 -i $(CXX_FILES)
+	$(BIN)/ruff check --fix-only -q
+	$(BIN)/ruff format -q
+	$(BIN)/python -m opref.spec.formula
+
+vectors: build
+	PYTHONPATH=tests $(BIN)/python -m conformance.vectors
+
+build: $(VENV)/ready
+	test -f build/dev/build.ninja || cmake --preset dev
+	cmake --build --preset dev --parallel $(shell nproc)
+
+system:
+	@tools/setup.sh build
+
+# The package is installed in place without being compiled; the dev preset builds into it.
+$(VENV)/ready: pyproject.toml | system
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install -q -e '.[dev]' -C wheel.cmake=false -C editable.mode=inplace
+	touch $@
+
+$(VENV)/models: $(VENV)/ready
+	$(BIN)/pip install -q -e '.[models]' -C wheel.cmake=false -C editable.mode=inplace
+	touch $@

@@ -1,0 +1,14 @@
+include(../cmake/catalog.cmake)
+opref_generate_catalog(${CMAKE_CURRENT_BINARY_DIR}/catalog_entries.cpp)
+
+opref_library(ops src/types src/ops)
+target_sources(opref_ops PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/catalog_entries.cpp)
+target_link_libraries(opref_ops PUBLIC opref::reference)
+
+opref_library(core src/graph src/ir src/runtime src/judge)
+target_link_libraries(opref_core PUBLIC opref::ops PRIVATE pugixml::pugixml)
+
+# This code is bookkeeping, where -O3 buys nothing but build time.
+foreach(target opref_ops opref_core)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
+endforeach()

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "opref/ops/op.h"
+
+namespace opref {
+
+/// A position in `Model::values()`.
+using ValueId = size_t;
+
+/// A tensor that flows through a model.
+struct Value {
+  Operand operand;                 ///< What inference knows of it.
+  size_t producer;                 ///< A position in `Model::nodes()`.
+  std::vector<std::string> names;  ///< Its tensor names; perhaps none.
+  std::string rt_info;             ///< IR's annotations as XML: kept for saving, never read.
+};
+
+/// An op applied to values.
+struct Node {
+  Op op;
+  std::string name;
+  std::vector<ValueId> inputs;
+  std::vector<ValueId> outputs;
+  std::string rt_info;
+};
+
+/// A graph whose nodes stand in an order in which they can run. Its inputs are its Parameters and
+/// its outputs its Results, each in the order of adding. Threads can share a finished model.
+class Model : public Subgraph {
+ public:
+  std::string name = "model";
+  std::string rt_info;
+
+  /// Appends a node, infers its outputs and returns them. An unnamed node is named after its op.
+  /// Throws `Error`, and then changes nothing.
+  std::vector<ValueId> add(Op op, std::vector<ValueId> inputs = {}, std::string node_name = {});
+
+  /// Appends a node like one of another model, with its names and annotations.
+  std::vector<ValueId> add_like(const Model& source, const Node& node, std::vector<ValueId> inputs);
+
+  void set_names(ValueId value, std::vector<std::string> names);
+  void set_rt_info(ValueId value, std::string xml) { values_.at(value).rt_info = std::move(xml); }
+  void set_node_rt_info(size_t node, std::string xml) { nodes_.at(node).rt_info = std::move(xml); }
+
+  const std::vector<Node>& nodes() const { return nodes_; }
+  const std::vector<Value>& values() const { return values_; }
+  const std::vector<ValueId>& inputs() const { return inputs_; }
+  const std::vector<ValueId>& outputs() const { return outputs_; }
+
+  const Node& producer(ValueId value) const { return nodes_[values_.at(value).producer]; }
+  const TensorType& type_of(ValueId value) const { return values_.at(value).operand.type; }
+
+  /// All that a value answers to, best first: its tensor names, then its layer's name, followed by
+  /// ".1" and so on if the layer has several outputs. An output also answers as the value it
+  /// returns.
+  std::vector<std::string> names_of(ValueId value) const;
+  std::string name_of(ValueId value) const { return names_of(value).front(); }
+
+  /// The position among `inputs()` or `outputs()`, or the value, that answers to a name. Tensor
+  /// names come before layer names. Throws `Error` unless there is exactly one.
+  /// @{
+  size_t find_input(std::string_view wanted) const;
+  size_t find_output(std::string_view wanted) const;
+  ValueId find_value(std::string_view wanted) const;
+  /// @}
+
+  std::vector<Operand> infer(Operands parameters) const override;
+
+ private:
+  size_t find_among(std::span<const ValueId> candidates, std::string_view wanted,
+                    std::string_view role) const;
+
+  std::vector<Node> nodes_;
+  std::vector<Value> values_;
+  std::vector<ValueId> inputs_;
+  std::vector<ValueId> outputs_;
+};
+
+/// How messages name the node.
+inline std::string describe(const Node& node) { return describe(node.op.name(), node.name); }
+
+/// The model that a body holds.
+const Model& model_of(const Body& body);
+
+/// The same graph with other shapes for its inputs, inferred anew.
+Model with_input_shapes(const Model& model, std::span<const PartialShape> shapes);
+
+}  // namespace opref

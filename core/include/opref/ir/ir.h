@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <iosfwd>
+
+#include "opref/graph/model.h"
+
+/// @file
+/// OpenVINO's IR: a graph in XML, and its constants in a `.bin` file of the same stem.
+
+namespace opref {
+
+/// How deep bodies may lie inside bodies.
+inline constexpr int max_body_depth = 32;
+
+/// Reads IR of version 10 or 11. Constants are mapped from the `.bin`, which must not be changed
+/// in place while they live. Throws `Error`, naming the file, the node and the cause.
+Model read_model(const std::filesystem::path& xml_path);
+
+/// Writes IR of version 11. Existing files are replaced only once both new ones are complete.
+void save_model(const Model& model, const std::filesystem::path& xml_path);
+
+/// Writes the same to two streams.
+void write_model(const Model& model, std::ostream& xml, std::ostream& weights);
+
+}  // namespace opref

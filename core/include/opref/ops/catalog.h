@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "opref/ops/op.h"
+
+namespace opref {
+
+/// One op version, as the front matter of its page gives it.
+struct CatalogEntry {
+  std::string_view name;  ///< Such as "ReLU-1".
+  std::string_view category;
+  std::string_view ir_type;
+  std::vector<int> opsets;  ///< Rising.
+  const OpClass& (*type)();
+};
+
+/// Every op version.
+std::span<const CatalogEntry> catalog();
+
+/// The entry of that versioned name. Throws `Error` if there is none.
+const CatalogEntry& find_op(std::string_view name);
+
+/// The entry that an opset holds for an IR type, whatever its letter case; null if it has none.
+const CatalogEntry* find_in_opset(std::string_view ir_type, int64_t opset);
+
+}  // namespace opref

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "opref/ops/sliding.h"
+
+namespace opref::v1 {
+
+/// Correlates 1D, 2D or 3D data with filters. @see Convolution_1.md
+struct Convolution : Sliding {
+  static constexpr Signature signature{"Convolution-1",
+                                       "(data: T, filters: T) -> (output: T), T: numeric"};
+  static constexpr Accuracy accuracy = Accuracy::sum;
+
+  Types infer(Operands in) const;
+  void evaluate(Inputs in, Outputs out) const;
+  static int64_t terms(Inputs in);
+};
+
+}  // namespace opref::v1

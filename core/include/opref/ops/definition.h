@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "opref/ops/accuracy.h"
+#include "opref/ops/attributes.h"
+#include "opref/ops/signature.h"
+#include "opref/types/operand.h"
+
+/// @file
+/// What it takes to declare an op. An op is a plain struct of its attributes, with:
+///
+/// - `signature` and `accuracy`, and `slack` if it needs any;
+/// - `void attributes(auto& visit)`, if it has any;
+/// - `Types infer(Operands) const`: checks the constraints and gives the outputs' shapes. The
+///   signature has been checked. It fails only if no concrete operands could pass;
+/// - `void evaluate(Inputs, Outputs) const`: calls the kernel. `infer` has passed on these inputs;
+/// - `Intervals bounds(Operands) const`, if it can bound the elements of a small integer output of
+///   static shape. An empty list says that it cannot;
+/// - `int64_t terms(Inputs) const`, if it is a sum or a mean.
+
+namespace opref {
+
+using Inputs = std::span<const Tensor>;
+
+/// The tensors that an op fills.
+class Outputs {
+ public:
+  Outputs(const Types& types, Tensors& tensors) : types_(&types), tensors_(&tensors) {}
+
+  size_t size() const { return tensors_->size(); }
+
+  /// The inferred shape, which must be static.
+  Shape shape(size_t index) const { return (*types_)[index].shape.to_shape(); }
+
+  /// The tensor of the inferred type and shape, allocated on first use.
+  Tensor& operator[](size_t index) const;
+  std::span<Tensor> all() const;
+
+  /// The same for an output whose shape depends on the data.
+  Tensor& allocate(size_t index, Shape shape) const;
+
+  /// Makes an existing tensor the output, without a copy.
+  void share(size_t index, Tensor tensor) const { (*tensors_)[index] = std::move(tensor); }
+
+ private:
+  const Types* types_;
+  Tensors* tensors_;
+};
+
+/// A numbered constraint of an op's page does not hold.
+class ConstraintError : public Error {
+ public:
+  ConstraintError(std::string_view constraint, std::string_view cause)
+      : Error("violates {}: {}", constraint, cause) {}
+};
+
+/// Throws `ConstraintError` unless `holds`.
+template <class... Args>
+void require(bool holds, std::string_view constraint, fmt::format_string<Args...> format,
+             Args&&... args) {
+  if (!holds) throw ConstraintError(constraint, fmt::format(format, std::forward<Args>(args)...));
+}
+
+/// The same for a result that exists only if the constraint holds; returns it.
+template <class T, class... Args>
+T require(std::optional<T> result, std::string_view constraint, fmt::format_string<Args...> format,
+          Args&&... args) {
+  if (!result) throw ConstraintError(constraint, fmt::format(format, std::forward<Args>(args)...));
+  return *std::move(result);
+}
+
+}  // namespace opref

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "opref/ops/definition.h"
+
+namespace opref {
+
+inline constexpr std::string_view gather_ports =
+    "(data: T, indices: index, axis: index) -> (output: T), T: any";
+
+namespace v1 {
+
+/// Picks slices along an axis. @see Gather_1.md
+struct Gather {
+  static constexpr Signature signature{"Gather-1", gather_ports};
+  static constexpr Accuracy accuracy = Accuracy::movement;
+
+  static Types infer(Operands in);
+  static void evaluate(Inputs in, Outputs out);
+};
+
+}  // namespace v1
+
+namespace v7 {
+
+/// Picks slices along an axis, for each batch. @see Gather_7.md
+struct Gather {
+  static constexpr Signature signature{"Gather-7", gather_ports};
+  static constexpr Accuracy accuracy = Accuracy::movement;
+
+  int64_t batch_dims = 0;
+
+  void attributes(auto& visit) { visit("batch_dims", batch_dims); }
+  Types infer(Operands in) const;
+  void evaluate(Inputs in, Outputs out) const;
+};
+
+}  // namespace v7
+
+namespace v8 {
+
+/// Picks slices along an axis, for each batch; indices outside it give zeros. @see Gather_8.md
+struct Gather {
+  static constexpr Signature signature{"Gather-8", gather_ports};
+  static constexpr Accuracy accuracy = Accuracy::movement;
+
+  int64_t batch_dims = 0;
+
+  void attributes(auto& visit) { visit("batch_dims", batch_dims); }
+  Types infer(Operands in) const;
+  void evaluate(Inputs in, Outputs out) const;
+};
+
+}  // namespace v8
+
+}  // namespace opref

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <filesystem>
+#include <iosfwd>
+#include <map>
+#include <memory>
+#include <span>
+
+#include "opref/reference/tensor.h"
+
+/// @file
+/// The `.bin` file of a model.
+
+namespace opref::ir {
+
+/// A run of bytes in the file.
+struct Extent {
+  int64_t offset;
+  int64_t size;
+};
+
+/// Maps the file when the first constant asks for it.
+class WeightReader {
+ public:
+  explicit WeightReader(std::filesystem::path path) : path_(std::move(path)) {}
+
+  /// A view of the mapped bytes, or a copy if they are strings or not aligned. Throws `Error`.
+  Tensor read(ElementType type, Shape shape, Extent extent);
+
+ private:
+  void map();
+
+  std::filesystem::path path_;
+  bool mapped_ = false;
+  std::shared_ptr<const std::byte> bytes_;
+  int64_t size_ = 0;
+};
+
+/// Appends constants to a stream, each aligned for its type.
+class WeightWriter {
+ public:
+  explicit WeightWriter(std::ostream& stream) : stream_(&stream) {}
+
+  /// Constants that share their memory share their bytes in the file too.
+  Extent write(const Tensor& tensor);
+
+ private:
+  void append(const void* bytes, size_t count);
+
+  std::ostream* stream_;
+  int64_t size_ = 0;
+  std::map<std::pair<const void*, size_t>, Extent> written_;
+};
+
+}  // namespace opref::ir

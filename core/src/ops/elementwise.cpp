@@ -1,0 +1,74 @@
+#include "opref/ops/elementwise.h"
+
+#include <numeric>
+
+#include "opref/reference/codec.h"
+#include "opref/reference/movement.h"
+
+namespace opref {
+namespace {
+
+/// The axis of the first operand at which the second one starts under `pdpd`.
+int64_t start_axis(int64_t axis, size_t rank_a, size_t rank_b) {
+  const auto spare = static_cast<int64_t>(rank_a) - static_cast<int64_t>(rank_b);
+  return axis == -1 || spare == 0 ? spare : axis;
+}
+
+std::optional<PartialShape> broadcast_pdpd(PartialShape a, const PartialShape& b, int64_t axis) {
+  if (!a.has_rank() || !b.has_rank()) return a;
+  const int64_t start = start_axis(axis, a.rank(), b.rank());
+  if (start < 0 || start + b.rank() > a.rank()) return std::nullopt;
+  for (size_t i = 0; i < b.rank(); ++i) {
+    if (b[i].contains(1)) continue;
+    const std::optional<Dimension> both = intersect(a[start + i], b[i]);
+    if (!both) return std::nullopt;
+    a[start + i] = *both;
+  }
+  return a;
+}
+
+}  // namespace
+
+PartialShape Broadcasting::result_shape(const PartialShape& a, const PartialShape& b) const {
+  if (auto_broadcast == AutoBroadcast::none) {
+    return require(intersect(a, b), "C1", "shapes {} and {} differ, and auto_broadcast is none", a,
+                   b);
+  }
+  if (auto_broadcast == AutoBroadcast::pdpd) {
+    return require(broadcast_pdpd(a, b, auto_broadcast_axis), "C1",
+                   "shape {} does not broadcast into {} at axis {}", b, a, auto_broadcast_axis);
+  }
+  return require(broadcast(a, b), "C1", "shapes {} and {} do not broadcast", a, b);
+}
+
+Tensor Broadcasting::aligned(const Tensor& b, const Tensor& out) const {
+  if (auto_broadcast != AutoBroadcast::pdpd) return b;
+  Shape shape = b.shape();
+  shape.resize(out.rank() - start_axis(auto_broadcast_axis, out.rank(), b.rank()), 1);
+  return b.reshaped(shape);
+}
+
+Intervals Broadcasting::pairwise(Operands in,
+                                 FunctionRef<Interval(Interval, Interval)> rule) const {
+  const std::optional<Intervals> a = in[0].intervals();
+  const std::optional<Intervals> b = in[1].intervals();
+  if (!a || !b || !in[0].shape().is_static() || !in[1].shape().is_static()) return {};
+
+  // Broadcasting the elements' numbers shows which of them meet.
+  const auto numbers = [](const Operand& operand) {
+    Integers values(operand.shape().size().min);
+    std::iota(values.begin(), values.end(), 0);
+    return make_tensor(ElementType::i64, operand.shape().to_shape(), values);
+  };
+  Tensor in_a(ElementType::i64, result_shape(in[0].shape(), in[1].shape()).to_shape());
+  Tensor in_b(ElementType::i64, in_a.shape());
+  reference::broadcast(numbers(in[0]), in_a);
+  reference::broadcast(aligned(numbers(in[1]), in_b), in_b);
+  Intervals bounds;
+  for (int64_t i = 0; i < in_a.size(); ++i) {
+    bounds.push_back(rule((*a)[in_a.data<int64_t>()[i]], (*b)[in_b.data<int64_t>()[i]]));
+  }
+  return bounds;
+}
+
+}  // namespace opref

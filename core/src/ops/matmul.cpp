@@ -1,0 +1,54 @@
+#include "opref/ops/matmul.h"
+
+#include "opref/reference/matmul.h"
+#include "src/ops/define.h"
+
+namespace opref::v1 {
+namespace {
+
+/// An operand's axes by their role. A vector has no batch and no axis of its own in the output.
+struct Matrices {
+  Dimensions batch;
+  std::optional<Dimension> kept;
+  Dimension summed;
+};
+
+Matrices roles(const PartialShape& shape, bool sums_last_axis) {
+  const Dimensions& axes = shape.dimensions();
+  if (axes.size() == 1) return {{}, std::nullopt, axes[0]};
+  const Dimension rows = axes[axes.size() - 2];
+  const Dimension columns = axes.back();
+  return {{axes.begin(), axes.end() - 2},
+          sums_last_axis ? rows : columns,
+          sums_last_axis ? columns : rows};
+}
+
+}  // namespace
+
+Types MatMul::infer(Operands in) const {
+  for (const Operand& operand : in) {
+    require(operand.shape() != PartialShape{}, "C1", "an operand is a scalar");
+  }
+  if (!in[0].shape().has_rank() || !in[1].shape().has_rank()) return {PartialShape::unknown_rank()};
+  const Matrices a = roles(in[0].shape(), !transpose_a);
+  const Matrices b = roles(in[1].shape(), transpose_b);
+  require(intersect(a.summed, b.summed), "C2", "{} and {} sum over {} and {} elements",
+          in[0].shape(), in[1].shape(), a.summed, b.summed);
+  Dimensions result =
+      require(broadcast(a.batch, b.batch), "C3", "the batch axes of {} and {} do not broadcast",
+              in[0].shape(), in[1].shape())
+          .dimensions();
+  if (a.kept) result.push_back(*a.kept);
+  if (b.kept) result.push_back(*b.kept);
+  return {PartialShape(result)};
+}
+
+void MatMul::evaluate(Inputs in, Outputs out) const {
+  reference::matmul(in[0], in[1], transpose_a, transpose_b, out[0]);
+}
+
+int64_t MatMul::terms(Inputs in) const { return roles(in[0].shape(), !transpose_a).summed.min; }
+
+}  // namespace opref::v1
+
+OPREF_DEFINE_OP(v1::MatMul);

@@ -1,0 +1,28 @@
+#include "opref/ops/softmax.h"
+
+#include "opref/reference/softmax.h"
+#include "src/ops/axes.h"
+#include "src/ops/define.h"
+
+namespace opref {
+
+Types v1::SoftMax::infer(Operands in) const {
+  require(axis >= 0, "C1", "axis {} is negative", axis);
+  return v8::SoftMax{axis}.infer(in);
+}
+
+void v1::SoftMax::evaluate(Inputs in, Outputs out) const { v8::SoftMax{axis}.evaluate(in, out); }
+
+Types v8::SoftMax::infer(Operands in) const {
+  checked_axis(axis, in[0].shape(), "C1");
+  return {in[0].type};
+}
+
+void v8::SoftMax::evaluate(Inputs in, Outputs out) const {
+  reference::softmax(in[0], axis_index(axis, in[0].rank()), out[0]);
+}
+
+}  // namespace opref
+
+OPREF_DEFINE_OP(v1::SoftMax);
+OPREF_DEFINE_OP(v8::SoftMax);

@@ -1,0 +1,29 @@
+#include "opref/types/operand.h"
+
+#include "opref/reference/codec.h"
+
+namespace opref {
+
+bool TensorType::contains(const TensorType& other) const {
+  return (element == ElementType::dynamic || element == other.element) &&
+         shape.contains(other.shape);
+}
+
+std::string to_string(const TensorType& type) {
+  return fmt::format("{}{}", type.element, type.shape);
+}
+
+std::optional<std::vector<int64_t>> Operand::integers() const {
+  return value ? std::optional(to_indices(value)) : std::nullopt;
+}
+
+std::optional<Intervals> Operand::intervals() const {
+  const Dimension count = type.shape.size();
+  if (!count.is_static() || count.min > max_tracked_elements) return std::nullopt;
+  if (!bounds.empty()) return bounds;
+  if (const auto known = integers()) return Intervals(known->begin(), known->end());
+  if (type.element == ElementType::boolean) return Intervals(count.min, {0, 1});
+  return Intervals(count.min, Interval::any());
+}
+
+}  // namespace opref

@@ -1,0 +1,112 @@
+"""From what users write to arrays, element types and shapes, never with a silent loss."""
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from opref import _core
+from opref._core import Dimension, Error, Shape
+
+Array: TypeAlias = NDArray[Any]
+ShapeLike: TypeAlias = Shape | str | Sequence[int | str | Dimension | None]
+
+INTEGER_TYPES = frozenset(_core.type_set("integer"))
+REAL_TYPES = frozenset(_core.type_set("float|nf4|f8e8m0"))
+
+
+def element_type_of(array: Array) -> str:
+    """The name of the array's element type, such as "f32"."""
+    return _core.element_type_of(array.dtype)
+
+
+def as_element_type(value: DTypeLike) -> str:
+    """The element type that a name or a NumPy type stands for."""
+    if isinstance(value, str):
+        return value
+    try:
+        return _core.element_type_of(np.dtype(value))
+    except TypeError:
+        raise Error(f"{value!r} is not an element type") from None
+
+
+def as_shape(value: ShapeLike) -> Shape:
+    """Reads text such as "1..8,3,?", or a sequence in which None and -1 stand for any size."""
+    if isinstance(value, Shape):
+        return value
+    if isinstance(value, Sequence | np.ndarray) and not isinstance(value, str):
+        return Shape(",".join("?" if item is None else str(item) for item in value))
+    return Shape(str(value))
+
+
+def is_literal(value: object) -> bool:
+    """Whether the value is plain Python, and so has no element type of its own."""
+    if isinstance(value, list | tuple | range):
+        return all(is_literal(item) or isinstance(item, np.generic) for item in value)
+    return isinstance(value, bool | int | float | str) and not isinstance(value, np.generic)
+
+
+def literal_type(values: Sequence[object], allowed: Sequence[str]) -> str:
+    """The type for literals that nothing else gives one: boolean, i64, f32 or string."""
+    items = [item for value in values for item in _items(value).flat]
+    if any(isinstance(item, str) for item in items):
+        return "string"
+    if items and all(isinstance(item, bool | np.bool_) for item in items):
+        return "boolean"
+    integral = all(isinstance(item, int | np.integer) for item in items)
+    return "i64" if integral and "i64" in allowed else "f32"
+
+
+def from_literal(value: object, element_type: str) -> Array:
+    """An array of the literal's numbers. Floats are rounded; all else must fit exactly."""
+    items = _items(value)
+    if any(isinstance(item, str) != (element_type == "string") for item in items.flat):
+        raise Error(f"{value!r:.60} is not of type {element_type}")
+    if element_type == "string":
+        return items.astype(_core.dtype("string"))
+    if element_type in REAL_TYPES:
+        return _rounded(items, element_type)
+    lowest, highest = _core.integer_range(element_type)
+    for item in items.flat:
+        if not (lowest <= item <= highest and item == int(item)):
+            raise Error(f"{item!r} is not a value of {element_type}")
+    return _core.convert(items.astype(np.int64 if lowest < 0 else np.uint64), element_type)
+
+
+def from_typed(value: object) -> Array:
+    """The array that a NumPy scalar, or another library's tensor, stands for."""
+    try:
+        return np.asarray(value)
+    except (TypeError, ValueError) as error:
+        raise Error(f"a {type(value).__name__} is not an array: {error}") from None
+
+
+def as_array(value: object, element_type: str) -> Array:
+    """An array for a place of known type. Only literals and bare carriers take on that type."""
+    if is_literal(value):
+        known = element_type if element_type != "dynamic" else literal_type([value], ["i64"])
+        return from_literal(value, known)
+    array = from_typed(value)
+    if element_type in {"u3", "u6", "nf4"} and array.dtype == _core.dtype(element_type):
+        return array.view(_core.dtype(element_type))
+    return array
+
+
+def _items(value: object) -> Array:
+    items = np.array(value, dtype=object)
+    if any(isinstance(item, list | tuple | range) for item in items.flat):
+        raise Error("the rows of a nested list differ in length")
+    return items
+
+
+def _rounded(items: Array, element_type: str) -> Array:
+    try:
+        wide = items.astype(np.float64)
+    except OverflowError:
+        raise Error(f"a number is too large for {element_type}") from None
+    array = _core.convert(wide, element_type)
+    overflowed = np.isfinite(wide) & ~np.isfinite(_core.convert(array, "f64"))
+    if overflowed.any():
+        raise Error(f"{wide[overflowed][0]} is too large for {element_type}")
+    return array

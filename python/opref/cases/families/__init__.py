@@ -1,0 +1,1 @@
+"""The layouts of each family of ops. Element-wise ops need none: their signature is enough."""

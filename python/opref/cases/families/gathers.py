@@ -1,0 +1,23 @@
+"""Ops that pick elements by index."""
+
+from collections.abc import Iterator
+
+from opref._core import Schema
+from opref.cases.layouts import Data, Layout, layouts_for
+
+
+@layouts_for("Gather-1", "Gather-7", "Gather-8")
+def gather(op: Schema) -> Iterator[Layout]:
+    yield Layout("rows", (5, 7), Data((2, 3), within=(0, 4)), 0)
+    yield Layout("elements", (3, 9), Data((11,), within=(0, 8)), [1]).swept()
+    yield Layout("scalar_index", (2, 4, 3), Data((), within=(0, 3)), -2)
+    yield Layout("negative", (2, 5, 3), Data((10,), within=(-5, 4)), 1)
+    yield Layout("no_indices", (3, 2), Data((0,), within=(0, 2)), 0)
+    yield Layout("empty_slices", (3, 0), Data((2,), within=(0, 2)), 0)
+    if op.name != "Gather-1":
+        yield Layout("batch", (2, 5), Data((2, 3), within=(0, 4)), 1, batch_dims=1)
+        yield Layout("batch_apart", (2, 3, 4, 2), Data((2, 3), within=(0, 3)), 2, batch_dims=-1)
+        yield Layout("batch_only", (2, 3, 4), Data((2, 3), within=(0, 3)), 2, batch_dims=2)
+    if op.name == "Gather-8":
+        yield Layout("outside", (3, 5), Data((12,), within=(-6, 5)), 0).swept()
+        yield Layout("empty_axis", (0, 2), Data((3,), within=(-1, 1)), 0)

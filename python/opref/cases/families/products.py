@@ -1,0 +1,65 @@
+"""Matrix products and convolutions."""
+
+import itertools
+from collections.abc import Iterator
+
+from opref._core import Schema
+from opref.cases.layouts import Layout, layouts_for
+
+
+@layouts_for("MatMul-1")
+def matmul(_: Schema) -> Iterator[Layout]:
+    yield Layout("matrices", (5, 8), (8, 11))
+    yield Layout("vector_matrix", (12,), (12, 19)).swept()
+    for a, b in itertools.product([False, True], repeat=2):
+        shapes = (6, 9)[:: -1 if a else 1], (9, 27)[:: -1 if b else 1]
+        yield Layout(f"transpose_{a:d}{b:d}", *shapes, transpose_a=a, transpose_b=b)
+    yield Layout("matrix_vector", (7, 12), (12,), transpose_b=True)
+    yield Layout("transposed_vector", (12, 7), (12,), transpose_a=True)
+    yield Layout("vectors", (35,), (35,), transpose_a=True)
+    yield Layout("row_by_rows", (1, 21), (5, 21), transpose_b=True)
+    yield Layout("batch", (2, 1, 4, 3), (3, 3, 5))
+    yield Layout("shared_right", (2, 3, 4), (1, 1, 4, 5))
+    yield Layout("batch_vector", (4,), (2, 4, 3))
+    yield Layout("one_term", (5, 1), (1, 9))
+    yield Layout("long_sum", (4, 400), (400, 2))
+    yield Layout("no_terms", (2, 0), (0, 3))
+    yield Layout("no_batch", (0, 1, 2), (0, 2, 1))
+
+
+def window_layouts() -> Iterator[tuple[str, tuple[int, ...], tuple[int, ...], dict[str, object]]]:
+    """A name, spatial extents, taps and attributes for each way that a window can slide."""
+    yield "padded", (5, 6), (3, 3), {"pads_begin": [1, 1], "pads_end": [1, 1]}
+    yield "pointwise", (3, 5), (1, 1), {}
+    yield "strided", (7, 8), (3, 2), {"strides": [2, 3], "pads_begin": [1, 0], "pads_end": [0, 1]}
+    yield "skipping", (6, 7), (1, 2), {"strides": [2, 3]}
+    yield "whole", (3, 4), (3, 4), {}
+    yield "line", (21,), (4,), {"strides": [2], "pads_begin": [2], "pads_end": [1]}
+    yield (
+        "volume",
+        (3, 4, 4),
+        (2, 3, 2),
+        {"strides": [1, 2, 1], "pads_begin": [1, 1, 0], "pads_end": [0, 1, 1]},
+    )
+    for mode in ("same_upper", "same_lower", "valid"):
+        ignored = {"pads_begin": [1, 1], "pads_end": [1, 1]}
+        yield mode, (5, 6), (2, 3), {"strides": [2, 2], "auto_pad": mode, **ignored}
+
+
+def dilated_layouts() -> Iterator[tuple[str, tuple[int, ...], tuple[int, ...], dict[str, object]]]:
+    """The same for windows with gaps."""
+    yield "dilated", (8, 7), (3, 2), {"dilations": [2, 3], "pads_begin": [1, 2], "pads_end": [2, 0]}
+    yield "dilated_strided", (11, 5), (3, 2), {"dilations": [3, 2], "strides": [2, 2]}
+    yield "dilated_same", (5, 4), (2, 2), {"dilations": [3, 2], "auto_pad": "same_lower"}
+    yield "far_apart", (42,), (2,), {"dilations": [40]}
+
+
+@layouts_for("Convolution-1")
+def convolution(_: Schema) -> Iterator[Layout]:
+    for name, extents, taps, attributes in [*window_layouts(), *dilated_layouts()]:
+        yield Layout(name, (1, 2, *extents), (4, 2, *taps), **attributes)
+    yield Layout("batch", (2, 3, 4, 4), (2, 3, 2, 2))
+    yield Layout("only_padding", (1, 1, 2), (4, 1, 2), pads_begin=[3], pads_end=[3])
+    yield Layout("cropped", (1, 2, 6, 5), (2, 2, 2, 2), pads_begin=[-1, 0], pads_end=[0, -2])
+    yield Layout("no_channels", (1, 0, 3), (2, 0, 2))
+    yield Layout("no_batch", (0, 2, 3), (2, 2, 2))

@@ -1,0 +1,1 @@
+"""The op pages: their parser, and the exact arithmetic that executes their definitions."""

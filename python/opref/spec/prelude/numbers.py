@@ -1,0 +1,100 @@
+"""Constants and functions of exact numbers."""
+
+import functools
+import math
+import operator
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from opref.spec import reals
+from opref.spec.element_types import ElementType, as_integer
+from opref.spec.reals import Number, Real, Undecided, enclose, real
+
+inf = real(math.inf)
+nan = real(math.nan)
+
+U = real(2) ** -53
+"""The unit roundoff of double, in which error bounds are stated."""
+
+TINY = real(2) ** -1022
+"""The least normal double."""
+
+
+class Undefined(Exception):
+    """The op has no result for these inputs; the kernel must report an error."""
+
+
+def total(terms: Iterable[Any]) -> Any:
+    """The sum. It is -0 if all terms are, and 0 if there are none."""
+    items = list(terms)
+    return functools.reduce(operator.add, items) if items else 0
+
+
+def product(factors: Iterable[Any]) -> Any:
+    """The product; 1 if there are no factors."""
+    return math.prod(factors)
+
+
+def is_nan(x: Number) -> bool:
+    """Whether it is NaN."""
+    return bool(x != x)  # noqa: PLR0124
+
+
+def _rank(x: Number) -> tuple[Number, float]:
+    return x, math.copysign(1, real(x).stand_in())
+
+
+def maximum(*values: Any) -> Any:
+    """The greatest, as in IEEE 754-2019: NaN wins, and +0 is above -0."""
+    if any(isinstance(x, Real) and x.is_special and is_nan(x) for x in values):
+        return nan
+    if all(real(x).is_exact for x in values):
+        return max(values, key=_rank)
+    lows, highs = zip(*(real(x).ends() for x in values), strict=True)
+    return reals.between(max(lows), max(highs))
+
+
+def minimum(*values: Any) -> Any:
+    """The least, by the same order."""
+    if all(isinstance(x, int) for x in values):
+        return min(values)
+    return -real(maximum(*(-real(x) for x in values)))
+
+
+def _whole(x: Number, rounding: Callable[[Any], Any]) -> Real:
+    value = real(x)
+    if value.is_special:
+        return value
+    if rounding(value.low) != rounding(value.high):
+        raise Undecided
+    return real(int(rounding(value.low)) or 0.0 * value.stand_in())
+
+
+def floor(x: Number) -> Real:
+    """Rounds down. Zeros, infinities and NaN stay."""
+    return _whole(x, math.floor)
+
+
+def ceil(x: Number) -> Real:
+    """Rounds up. Zeros, infinities and NaN stay."""
+    return _whole(x, math.ceil)
+
+
+def trunc(x: Number) -> Real:
+    """Rounds toward zero. Zeros, infinities and NaN stay."""
+    return floor(x) if x > 0 else ceil(x)
+
+
+def saturate(x: Number, element_type: ElementType) -> int:
+    """The value of an integer type that is nearest to a whole number or an infinity."""
+    return as_integer(minimum(maximum(x, element_type.lowest), element_type.highest))
+
+
+def exp(x: Number) -> Real:
+    """The exponential function."""
+    return enclose("exp", x)
+
+
+def sqrt(x: Number) -> Real:
+    """The square root; NaN below zero."""
+    return enclose("sqrt", x)

@@ -1,0 +1,63 @@
+"""The windows of convolutions and pools."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from opref.arrays import Array
+
+
+@dataclass(frozen=True)
+class WindowAxis:
+    """A window along one axis of `extent` elements."""
+
+    extent: int
+    taps: int
+    stride: int
+    dilation: int
+    pad_begin: int
+    pad_end: int
+
+    @property
+    def travel(self) -> int:
+        """How far the window can move inside the padded axis."""
+        return self.pad_begin + self.extent + self.pad_end - (self.taps - 1) * self.dilation - 1
+
+
+def sliding(
+    extents: Sequence[int],
+    taps: Sequence[int],
+    *,
+    strides: Sequence[int] = (),
+    dilations: Sequence[int] = (),
+    pads_begin: Sequence[int] = (),
+    pads_end: Sequence[int] = (),
+    auto_pad: str = "explicit",
+    **_: Any,
+) -> list[WindowAxis]:
+    """The window along each spatial axis, with the padding that docs/rules/windows.md gives."""
+    axes = []
+    for i, (extent, count) in enumerate(zip(extents, taps, strict=True)):
+        stride, dilation = (items[i] if items else 1 for items in (strides, dilations))
+        before, after = (
+            pads[i] if pads and auto_pad == "explicit" else 0 for pads in (pads_begin, pads_end)
+        )
+        if auto_pad.startswith("same"):
+            reach = (-(-extent // stride) - 1) * stride + (count - 1) * dilation + 1
+            padding = max(reach - extent, 0) if extent else reach
+            before = padding // 2 if auto_pad == "same_upper" else padding - padding // 2
+            after = padding - before
+        axes.append(WindowAxis(extent, count, stride, dilation, before, after))
+    return axes
+
+
+def sources(window: Sequence[WindowAxis], position: Sequence[int], tap: Sequence[int]) -> list[int]:
+    """Where a tap reads for an output position. Outside the extents it reads padding."""
+    steps = zip(window, position, tap, strict=True)
+    return [o * axis.stride + t * axis.dilation - axis.pad_begin for axis, o, t in steps]
+
+
+def padded(data: Array, position: Sequence[int], padding: Any) -> Any:
+    """The element at a position, or `padding` if that lies outside the tensor."""
+    inside = all(0 <= i < extent for i, extent in zip(position, data.shape, strict=True))
+    return data[tuple(position)] if inside else padding

@@ -1,0 +1,212 @@
+"""Calling an op: on arrays at once, or on graph values to build a model."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from opref import _core, arrays
+from opref._core import Error, Shape
+from opref.arrays import Array, ShapeLike
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Call:
+    """An op applied to graph values."""
+
+    op: _core.Op
+    inputs: Sequence["Value"]
+    name: str
+    outputs: Sequence[_core.Operand]
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Value:
+    """A tensor of a graph that is being built. `opref.parameter` makes the first ones."""
+
+    call: Call
+    index: int
+
+    @property
+    def element_type(self) -> str:
+        """Such as "f32"; "dynamic" if it is not known."""
+        return self.call.outputs[self.index].element_type
+
+    @property
+    def shape(self) -> Shape:
+        """The shapes that the tensor can have."""
+        return self.call.outputs[self.index].shape
+
+    def __repr__(self) -> str:
+        return f"<{self.call.op.name} {self.call.name!r}: {self.element_type}{self.shape}>"
+
+
+Operand: TypeAlias = Value | ArrayLike
+
+BodyLike: TypeAlias = _core.Body | Callable[..., Value | Sequence[Value]]
+"""A body: a function that builds it from the op's inputs after the first, or a `Body`."""
+
+
+def parameter(element_type: DTypeLike, shape: ShapeLike, name: str = "") -> Value:
+    """An input of a model, such as ``parameter("f32", "1..8,3,?", name="x")``."""
+    result: Value = apply("Parameter-1", [], {"element_type": element_type, "shape": shape}, name)
+    return result
+
+
+def constant(value: ArrayLike, element_type: DTypeLike | None = None, name: str = "") -> Value:
+    """A tensor that a model holds: a copy of an array, or of numbers as `element_type`."""
+    wanted = "dynamic" if element_type is None else arrays.as_element_type(element_type)
+    array = arrays.as_array(value, wanted)
+    if wanted not in {"dynamic", arrays.element_type_of(array)}:
+        raise Error(f"the constant is {arrays.element_type_of(array)}, but must be {wanted}")
+    result: Value = apply("Constant-1", [], {"value": array}, name)
+    return result
+
+
+def apply(
+    op_name: str, inputs: Sequence[object], attributes: dict[str, Any], name: str = ""
+) -> Any:
+    """Calls an op by its versioned name. Gives a list if the op can have several outputs."""
+    caller = _caller(op_name)
+    try:
+        operands = caller.operands(inputs)
+        converted = caller.attributes(attributes, operands)
+    except Error as error:
+        raise Error(f'{op_name} "{name}": {error}' if name else f"{op_name}: {error}") from None
+    op = _core.Op(caller.schema, converted, name)
+    if operands and not any(isinstance(operand, Value) for operand in operands):
+        outputs: Sequence[object] = evaluate_op(op, operands, name)
+    else:
+        values = [x if isinstance(x, Value) else constant(x) for x in operands]
+        inferred = op.propagate([x.call.outputs[x.index] for x in values], name)
+        call = Call(op, values, name, inferred)
+        outputs = [Value(call, index) for index in range(len(inferred))]
+    return outputs[0] if caller.has_one_output else outputs
+
+
+evaluate_op = _core.Op.evaluate
+
+
+def build_graph(outputs: Sequence[Value], parameters: Sequence[Value]) -> _core.Graph:
+    """The graph of all that the outputs need. A named call gives its name to its tensors."""
+    for item in [*outputs, *parameters]:
+        if not isinstance(item, Value):
+            raise Error(f"a model is made of graph values, not of a {type(item).__name__}")
+    graph = _core.Graph()
+    added: dict[Call, list[int]] = {}
+
+    def add(call: Call, name: str) -> None:
+        added[call] = graph.add(call.op, [added[x.call][x.index] for x in call.inputs], name)
+        for index, value in enumerate(added[call] if name else []):
+            graph.set_names(value, [name if len(call.outputs) == 1 else f"{name}.{index}"])
+
+    for position, value in enumerate(parameters):
+        if value.call.op.name != "Parameter-1" or value.call in added:
+            raise Error(f"input {position}, {value}, is no parameter or is listed twice")
+        add(value.call, value.call.name or f"input{position}")
+    sources = [x.call.inputs[0] if x.call.op.name == "Result-1" else x for x in outputs]
+    for call in _calls_in_order(sources, added):
+        if call.op.name == "Parameter-1":
+            raise Error(f"the outputs need {Value(call, 0)}, which is not among the inputs")
+        add(call, call.name)
+    for position, (output, source) in enumerate(zip(outputs, sources, strict=True)):
+        result = _core.Op(_core.find_op("Result-1"), {})
+        [value] = graph.add(result, [added[source.call][source.index]], "")
+        if output is not source and output.call.name:
+            graph.set_names(value, [output.call.name])
+        elif not source.call.name:
+            graph.set_names(value, [f"output{position}"])
+    return graph
+
+
+def _calls_in_order(outputs: Sequence[Value], known: Iterable[Call]) -> list[Call]:
+    """The calls that the outputs need beyond the known ones, each after its inputs."""
+    seen = set(known)
+    order = []
+    pending = [(value.call, False) for value in reversed(outputs)]
+    while pending:
+        call, is_ready = pending.pop()
+        if is_ready:
+            order.append(call)
+        elif call not in seen:
+            seen.add(call)
+            pending += [(call, True), *((x.call, False) for x in reversed(call.inputs))]
+    return order
+
+
+def _type_of(operand: Value | Array) -> str:
+    return operand.element_type if isinstance(operand, Value) else arrays.element_type_of(operand)
+
+
+def _trace(function: Callable[..., Value | Sequence[Value]], operands: Sequence[Any]) -> _core.Body:
+    parameters = [parameter(_type_of(x), x.shape) for x in operands[1:]]
+    result = function(*parameters)
+    results = result if isinstance(result, list | tuple) else [result]
+    outputs = [x if isinstance(x, Value) else constant(x) for x in results]
+    graph = build_graph(outputs, parameters)
+    return _core.Body(graph, list(range(1, len(operands))), list(range(len(outputs))))
+
+
+class _Caller:
+    """Brings the arguments of one op into the form that C++ takes."""
+
+    def __init__(self, op_name: str) -> None:
+        self.schema = _core.find_op(op_name)
+        self.ports = self.schema.inputs
+        self.has_one_output = [port.count for port in self.schema.outputs] == ["one"]
+        self.loose_kinds = {
+            attribute.name: attribute.kind
+            for attribute in self.schema.attributes
+            if attribute.kind in {"element type", "shape", "tensor", "graph"}
+        }
+
+    def operands(self, inputs: Sequence[object]) -> list[Any]:
+        """Arrays and values. A literal takes the type that its port's variable has elsewhere."""
+        given = list(inputs)
+        while given and given[-1] is None:
+            given.pop()
+        if all(isinstance(x, np.ndarray | Value) for x in given):
+            return given
+        ports = [self.ports[min(i, len(self.ports) - 1)] for i in range(len(given))]
+        groups: dict[str | int, list[int]] = {}
+        for i, port in enumerate(ports):
+            if given[i] is None:
+                raise Error(f"input {port.name} is missing")
+            groups.setdefault(port.variable or i, []).append(i)
+        for members in groups.values():
+            self._give_types(given, members, _core.type_set(ports[members[0]].type_set))
+        return given
+
+    @staticmethod
+    def _give_types(given: list[Any], members: list[int], allowed: list[str]) -> None:
+        literals = [i for i in members if arrays.is_literal(given[i])]
+        types = []
+        for i in members:
+            if i not in literals:
+                given[i] = given[i] if isinstance(given[i], Value) else arrays.from_typed(given[i])
+                types.append(_type_of(given[i]))
+        types.append(arrays.literal_type([given[i] for i in literals], allowed))
+        element_type = next(name for name in types if name != "dynamic")
+        for i in literals:
+            given[i] = arrays.from_literal(given[i], element_type)
+
+    def attributes(self, given: dict[str, Any], operands: Sequence[Any]) -> dict[str, Any]:
+        """The attributes, with the kinds that Python may spell in several ways made exact."""
+        converted = dict(given)
+        for name in self.loose_kinds.keys() & given.keys():
+            match self.loose_kinds[name]:
+                case "element type":
+                    converted[name] = arrays.as_element_type(given[name])
+                case "shape":
+                    converted[name] = arrays.as_shape(given[name])
+                case "tensor":
+                    converted[name] = arrays.as_array(given[name], "dynamic")
+                case "graph" if callable(given[name]):
+                    converted[name] = _trace(given[name], operands)
+        return converted
+
+
+_caller = cache(_Caller)

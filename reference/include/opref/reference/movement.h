@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+
+#include "opref/reference/tensor.h"
+
+/// @file
+/// Kernels that rearrange elements of any type and keep their bits.
+
+namespace opref::reference {
+
+/// Copies all elements in order; the shapes may differ.
+void copy(const Tensor& x, Tensor& out);
+
+/// A copy of `x` that shares no memory with it.
+Tensor copied(const Tensor& x);
+
+/// Joins `parts` along `axis`.
+void concat(std::span<const Tensor> parts, size_t axis, Tensor& out);
+
+/// Cuts `x` along `axis` into consecutive pieces of the shapes of `parts`.
+void split(const Tensor& x, size_t axis, std::span<Tensor> parts);
+
+/// Repeats `x` to the shape of `out`, as NumPy broadcasts.
+void broadcast(const Tensor& x, Tensor& out);
+
+}  // namespace opref::reference

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "opref/reference/tensor.h"
+
+namespace opref::reference {
+
+/// exp(x) over its sum along `axis`, computed in double and rounded once.
+void softmax(const Tensor& x, size_t axis, Tensor& out);
+
+}  // namespace opref::reference

@@ -1,0 +1,98 @@
+#pragma once
+
+#include "simd/level.h"
+
+/// @file
+/// A vector of floats that formulas can treat as one number.
+
+namespace opref::simd::OPREF_LEVEL {
+
+/// How hard the functions of lane_math.h work.
+enum class Effort : uint8_t { quick, full };
+
+template <class T, Effort effort = Effort::full>
+struct Lanes {
+  using Tag = hn::ScalableTag<T>;
+  using Vector = hn::Vec<Tag>;
+  using Mask = hn::Mask<Tag>;
+  static constexpr Tag tag{};
+  static constexpr auto size = static_cast<int64_t>(hn::MaxLanes(tag));
+
+  Vector raw;
+
+  Lanes(Vector vector) : raw(vector) {}
+  Lanes(double constant) : raw(hn::Set(tag, static_cast<T>(constant))) {}
+
+  static Lanes load(const T* from) { return hn::LoadU(tag, from); }
+  static Lanes load(const float* from)
+    requires(sizeof(T) > sizeof(float))
+  {
+    return hn::PromoteTo(tag, hn::LoadU(hn::Rebind<float, Tag>{}, from));
+  }
+  void store(T* to) const { hn::StoreU(raw, tag, to); }
+
+  /// Loads up to `size` elements and touches no others; the remaining lanes get `filler`.
+  template <class Source>
+  static Lanes load(const Source* from, int64_t count, Source filler = 0) {
+    if (count >= size) return load(from);
+#if HWY_TARGET <= HWY_AVX3
+    const hn::Rebind<Source, Tag> source;
+    const auto inside = hn::FirstN(source, count);
+    const auto loaded =
+        hn::IfThenElse(inside, hn::MaskedLoad(inside, source, from), hn::Set(source, filler));
+    if constexpr (sizeof(Source) == sizeof(T)) {
+      return loaded;
+    } else {
+      return hn::PromoteTo(tag, loaded);
+    }
+#else
+    Source padded[size];
+    for (int64_t i = 0; i < size; ++i) padded[i] = i < count ? from[i] : filler;
+    return load(padded);
+#endif
+  }
+  void store(T* to, int64_t count) const {
+    if (count >= size) return store(to);
+    hn::SafeCopyN(count, tag, reinterpret_cast<const T*>(&raw), to);
+  }
+
+  T sum() const { return hn::GetLane(hn::SumOfLanes(tag, raw)); }
+
+  friend Lanes operator+(Lanes a, Lanes b) { return hn::Add(a.raw, b.raw); }
+  friend Lanes operator-(Lanes a, Lanes b) { return hn::Sub(a.raw, b.raw); }
+  friend Lanes operator*(Lanes a, Lanes b) { return hn::Mul(a.raw, b.raw); }
+  friend Lanes operator/(Lanes a, Lanes b) { return hn::Div(a.raw, b.raw); }
+  friend Lanes operator-(Lanes a) { return hn::Neg(a.raw); }
+  friend Mask operator==(Lanes a, Lanes b) { return hn::Eq(a.raw, b.raw); }
+  friend Mask operator<(Lanes a, Lanes b) { return hn::Lt(a.raw, b.raw); }
+  friend Mask operator>(Lanes a, Lanes b) { return hn::Gt(a.raw, b.raw); }
+  friend Mask operator<=(Lanes a, Lanes b) { return hn::Le(a.raw, b.raw); }
+  friend Mask operator>=(Lanes a, Lanes b) { return hn::Ge(a.raw, b.raw); }
+
+  friend Mask is_nan(Lanes a) { return hn::Not(a == a); }
+  friend Lanes select(Mask mask, Lanes yes, Lanes no) {
+    return hn::IfThenElse(mask, yes.raw, no.raw);
+  }
+  friend Lanes abs(Lanes a) { return hn::Abs(a.raw); }
+  /// a * b + c, fused on the levels that can.
+  friend Lanes multiply_add(Lanes a, Lanes b, Lanes c) { return hn::MulAdd(a.raw, b.raw, c.raw); }
+
+  /// As IEEE 754-2019: NaN wins, and -0 is below +0.
+  friend Lanes maximum(Lanes a, Lanes b) {
+    return select(a == b, hn::And(a.raw, b.raw), select(hn::Or(a > b, is_nan(a)), a, b));
+  }
+  friend Lanes minimum(Lanes a, Lanes b) {
+    return select(a == b, hn::Or(a.raw, b.raw), select(hn::Or(a < b, is_nan(a)), a, b));
+  }
+};
+
+/// Calls `step(first, count)` for each vector of `total` elements. Full vectors get a constant
+/// count, so that the partial loads and stores of `Lanes` cost nothing there.
+template <class L>
+HWY_INLINE void for_each_vector(int64_t total, const auto& step) {
+  int64_t first = 0;
+  for (; first + L::size <= total; first += L::size) step(first, L::size);
+  if (first < total) step(first, total - first);
+}
+
+}  // namespace opref::simd::OPREF_LEVEL

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "opref/reference/element_type.h"
+
+/// @file
+/// The vector loops that each instruction-set level exports. They take raw pointers and use no
+/// standard containers: an inline function that two levels shared could reach the wrong CPU.
+
+namespace opref::simd {
+
+/// Conversions between one element type and the wide types. Packed types come as one code a byte.
+struct Codec {
+  void (*to_double)(const void* codes, int64_t count, double* values);
+  void (*from_double)(const double* values, int64_t count, void* codes);
+  /// Null for real types.
+  void (*to_integer)(const void* codes, int64_t count, uint64_t* values);
+  void (*from_integer)(const uint64_t* values, int64_t count, void* codes);
+  /// The rounding test, for floats narrower than f64. Lists each i at which an error of
+  /// `scale * |magnitudes[i]|` could change how a finite `values[i]` rounds; returns how many.
+  int64_t (*find_undecided)(const double* values, const double* magnitudes, double scale,
+                            int64_t count, int32_t* indices);
+};
+
+template <class T>
+using MapLoop = void (*)(const T* const* arguments, int64_t count, T* results);
+
+/// One formula of formulas.h on each number type; null where it has no such form.
+struct FormulaLoops {
+  MapLoop<float> f32;
+  MapLoop<double> quick;  ///< Within `quick_error`, for arguments that fit f32.
+  MapLoop<double> full;   ///< Within a few ULP of f64, for all arguments.
+  MapLoop<int64_t> i64;
+  MapLoop<uint64_t> u64;
+};
+
+/// Sums of products read straight from f32 or double memory. Each adds to `sums` and adds the
+/// terms' absolute values to `magnitudes`.
+template <class T>
+struct ThinLoops {
+  /// sums[j] += weights[k] * rows[k][j], over k < terms.
+  void (*combine_rows)(const double* weights, const T* const* rows, int64_t terms, int64_t count,
+                       double* sums, double* magnitudes);
+  /// sums[0] += weights[k] * row[k], over k < terms.
+  void (*dot)(const double* weights, const T* row, int64_t terms, double* sums, double* magnitudes);
+};
+
+/// Eigen's matrix kernel and the packing that feeds it. A packed factor is a run of panels; a
+/// panel holds, for each term in turn, that term of a few adjacent lines.
+struct ProductLoops {
+  int64_t row_panel;     ///< Lines in a panel of the left factor.
+  int64_t column_panel;  ///< Lines in a panel of the right factor; the last may be narrower.
+  int64_t lanes;         ///< Columns come in multiples of this.
+  /// Packs one panel from `width` lines that lie `stride` apart. Adds each line's squares.
+  void (*pack_lines)(const double* lines, int64_t stride, int64_t width, int64_t terms,
+                     double* panel, double* squares);
+  /// Packs term `term` of all `count` lines into their panels. Adds each line's square.
+  void (*pack_term)(const double* values, int64_t count, int64_t width, int64_t term, int64_t terms,
+                    double* panels, double* squares);
+  /// sums[i * stride + j] += left line i times right line j.
+  void (*multiply)(const double* left, const double* right, int64_t rows, int64_t columns,
+                   int64_t terms, double* sums, int64_t stride);
+  ThinLoops<float> thin_f32;
+  ThinLoops<double> thin_f64;
+};
+
+/// Composites on one contiguous slice, in place.
+struct SliceLoops {
+  void (*softmax)(double* values, int64_t count);
+};
+
+/// All that a level exports.
+struct Loops {
+  const Codec* codecs;           ///< By `ElementType`.
+  const FormulaLoops* formulas;  ///< By `formula_index`.
+  const ProductLoops* product;
+  const SliceLoops* slices;
+};
+
+/// The loops of the level in use.
+const Loops& loops();
+
+}  // namespace opref::simd

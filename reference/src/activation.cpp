@@ -1,0 +1,24 @@
+#include "opref/reference/activation.h"
+
+#include <cmath>
+
+#include "opref/reference/codec.h"
+#include "src/elementwise.h"
+
+namespace opref::reference {
+
+void relu(const Tensor& x, Tensor& out) { apply<formula::Relu>(out, x); }
+
+void clamp(const Tensor& x, double low, double high, Tensor& out) {
+  if (is_integer(x.type())) {
+    low = std::ceil(low);
+    high = std::floor(high);
+  }
+  // Rounding is monotonic, so f32 may round the bounds first and keep its native loop. Not so
+  // f8e4m3, where a large bound would turn into NaN.
+  const bool keeps_type = x.type() == ElementType::f32 || is_integer(x.type());
+  const ElementType type = keeps_type ? x.type() : ElementType::f64;
+  apply<formula::Clamp>(out, x, make_tensor(type, {}, {low}), make_tensor(type, {}, {high}));
+}
+
+}  // namespace opref::reference

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+
+#include "opref/reference/tensor.h"
+#include "src/layout.h"
+
+/// @file
+/// All data movement. It goes by element size, so it serves every type and keeps every bit.
+
+namespace opref::reference {
+
+/// Copies a box of elements between two tensors of one type, on several threads if it is large.
+void copy_box(Shape box, const Tensor& from, Layout source, Tensor& to, Layout target);
+
+/// In `copy_runs`, the start of a run of zeros or empty strings.
+inline constexpr int64_t zero_run = -1;
+
+/// Copies a run of `length` elements from `base` plus each of `starts`, one after the other, to
+/// flat index `first` on.
+void copy_runs(const Tensor& from, int64_t base, std::span<const int64_t> starts, int64_t length,
+               Tensor& to, int64_t first);
+
+}  // namespace opref::reference

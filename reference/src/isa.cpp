@@ -1,0 +1,81 @@
+#include "opref/reference/isa.h"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "opref/reference/error.h"
+#include "simd/loops.h"
+
+namespace opref {
+
+namespace simd {
+namespace baseline {
+Loops level_loops();
+}
+#ifdef __x86_64__
+namespace x86_64_v3 {
+Loops level_loops();
+}
+namespace x86_64_v4 {
+Loops level_loops();
+}
+#endif
+}  // namespace simd
+
+namespace {
+
+struct Level {
+  std::string_view name;
+  simd::Loops (*loops)();
+};
+
+std::vector<Level> supported_levels() {
+  std::vector<Level> levels{{"baseline", simd::baseline::level_loops}};
+#ifdef __x86_64__
+  __builtin_cpu_init();
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
+      !__builtin_cpu_supports("bmi2")) {
+    return levels;
+  }
+  levels.push_back({"x86-64-v3", simd::x86_64_v3::level_loops});
+  if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+      __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512cd")) {
+    levels.push_back({"x86-64-v4", simd::x86_64_v4::level_loops});
+  }
+#endif
+  return levels;
+}
+
+Level choose_level() {
+  const std::vector<Level> levels = supported_levels();
+  const char* wanted = std::getenv("OPREF_ISA");
+  if (wanted == nullptr || *wanted == '\0') return levels.back();
+  for (const Level& level : levels) {
+    if (level.name == wanted) return level;
+  }
+  throw Error("OPREF_ISA is \"{}\", but this CPU runs {}", wanted,
+              fmt::join(supported_isas(), ", "));
+}
+
+const Level& active_level() {
+  static const Level level = choose_level();
+  return level;
+}
+
+}  // namespace
+
+std::vector<std::string_view> supported_isas() {
+  std::vector<std::string_view> names;
+  for (const Level& level : supported_levels()) names.push_back(level.name);
+  return names;
+}
+
+std::string_view active_isa() { return active_level().name; }
+
+const simd::Loops& simd::loops() {
+  static const Loops active = active_level().loops();
+  return active;
+}
+
+}  // namespace opref

@@ -1,0 +1,24 @@
+find_package(GTest REQUIRED)
+find_package(nlohmann_json 3 REQUIRED)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${unit_sources})
+target_link_libraries(unit_tests PRIVATE opref::core GTest::gtest_main PkgConfig::OPREF_MPFR)
+
+add_executable(conformance_tests conformance/vectors_test.cpp)
+target_link_libraries(conformance_tests PRIVATE opref::core GTest::gtest nlohmann_json::nlohmann_json)
+
+set(levels baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND levels x86-64-v3 x86-64-v4)
+endif()
+
+foreach(program unit conformance)
+  target_compile_options(${program}_tests PRIVATE -O1)
+  foreach(level IN LISTS levels)
+    add_test(NAME ${program}-${level} COMMAND ${program}_tests --gtest_brief=1)
+    set_tests_properties(${program}-${level} PROPERTIES
+      ENVIRONMENT "OPREF_ISA=${level};OPREF_VECTORS=${PROJECT_SOURCE_DIR}/build/vectors"
+      SKIP_REGULAR_EXPRESSION "OPREF_ISA is \"${level}\", but this CPU runs")
+  endforeach()
+endforeach()

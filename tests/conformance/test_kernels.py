@@ -1,0 +1,46 @@
+"""Each kernel against its page's definition, on every case."""
+
+import numpy as np
+import pytest
+
+from conformance.vectors import OPS, vectors
+from opref import _core
+from opref.cases.suite import Expected
+from support import describe, difference, f32
+
+
+def miss(actual, expected):
+    if expected.upper is None or describe(actual) != describe(expected.value):
+        return difference(actual, expected.value)
+    low, value, high = (
+        _core.convert(x, "f64").ravel() for x in (expected.value, actual, expected.upper)
+    )
+    inside = np.where(
+        np.isnan(value), np.isnan(low) | np.isnan(high), (low <= value) & (value <= high)
+    )
+    wrong = [f"[{i}] is {value[i]}, outside {low[i]} to {high[i]}" for i in np.flatnonzero(~inside)]
+    return "; ".join(wrong[:3]) or None
+
+
+@pytest.mark.parametrize("op", OPS)
+def test_kernel_meets_definition(op):
+    failures = []
+    for case in vectors(op):
+        outputs = case.model().evaluate(case.inputs())
+        misses = [miss(*pair) for pair in zip(outputs, case.expected(), strict=True)]
+        failures += [f"{case.name}: {text}" for text in misses if text]
+    assert not failures, "\n".join([f"{len(failures)} cases fail", *failures[:15]])
+
+
+@pytest.mark.parametrize(
+    ("actual", "expected"),
+    [
+        (f32([0.0]), Expected(f32([-0.0]))),
+        (f32([1]), Expected(f32([[1]]))),
+        (f32([3]), Expected(f32([1]), f32([2]))),
+        (f32([np.nan]), Expected(f32([1]), f32([2]))),
+        (f32([1]), Expected(f32([np.nan]), f32([np.nan]))),
+    ],
+)
+def test_a_miss_is_seen(actual, expected):
+    assert miss(actual, expected)

@@ -1,0 +1,63 @@
+"""The conformance vectors: each op's cases, with the outputs that its page's definition gives.
+
+Definitions are slow, so the vectors are cached as one suite for each op, under a hash of all that
+they depend on. ``python -m conformance.vectors`` brings them up to date.
+"""
+
+import hashlib
+import shutil
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from opref import _core
+from opref.cases import generate_cases, read_suite, write_suite
+from opref.spec import definition
+from opref.spec.page import page_of
+
+OPS = [schema.name for schema in _core.catalog()]
+FOLDER = Path(__file__).parents[2] / "build" / "vectors"
+PACKAGE = Path(_core.__file__).parent
+
+
+def page_sources(page):
+    yield definition.source_of(page)
+    for called in definition.pages_called_by(page):
+        yield from page_sources(called)
+
+
+def fingerprint(op):
+    schema = _core.find_op(op)
+    ports = [(x.name, x.variable, x.type_set) for x in [*schema.inputs, *schema.outputs]]
+    attributes = [(x.name, x.default, x.choices) for x in schema.attributes]
+    files = sorted([*PACKAGE.glob("spec/**/*.py"), *PACKAGE.glob("cases/**/*.py"), Path(__file__)])
+    page = page_of(op)
+    parts = [schema.accuracy, ports, attributes, page.sections["Accuracy"], *page_sources(page)]
+    return hashlib.sha256(repr([*parts, *map(Path.read_bytes, files)]).encode()).hexdigest()
+
+
+def by_definition(case, model):
+    [node] = [node for node in model.graph.nodes if node.op.name == case.op][:1]
+    try:
+        return definition.expect(node.op, [] if case.op == "Constant-1" else case.operands)
+    except Exception as error:
+        error.add_note(f"in case {case.name}")
+        raise
+
+
+def refresh(op):
+    stamp, current = FOLDER / f"{op}.sha256", fingerprint(op)
+    if not stamp.exists() or stamp.read_text() != current:
+        stamp.unlink(missing_ok=True)
+        shutil.rmtree(FOLDER / op, ignore_errors=True)
+        write_suite(generate_cases([op]), FOLDER / op, 0, by_definition)
+        stamp.write_text(current)
+
+
+def vectors(op):
+    refresh(op)
+    return read_suite(FOLDER / op)
+
+
+if __name__ == "__main__":
+    with ProcessPoolExecutor() as pool:
+        list(pool.map(refresh, OPS))
