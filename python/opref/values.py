@@ -100,8 +100,8 @@ def build_graph(outputs: Sequence[Value], parameters: Sequence[Value]) -> _core.
 
     def add(call: Call, name: str) -> None:
         added[call] = graph.add(call.op, [added[x.call][x.index] for x in call.inputs], name)
-        for index, value in enumerate(added[call] if name else []):
-            graph.set_names(value, [name if len(call.outputs) == 1 else f"{name}.{index}"])
+        for index, output in enumerate(added[call] if name else []):
+            graph.set_names(output, [name if len(call.outputs) == 1 else f"{name}.{index}"])
 
     for position, value in enumerate(parameters):
         if value.call.op.name != "Parameter-1" or value.call in added:
@@ -114,11 +114,11 @@ def build_graph(outputs: Sequence[Value], parameters: Sequence[Value]) -> _core.
         add(call, call.name)
     for position, (output, source) in enumerate(zip(outputs, sources, strict=True)):
         result = _core.Op(_core.find_op("Result-1"), {})
-        [value] = graph.add(result, [added[source.call][source.index]], "")
+        [returned] = graph.add(result, [added[source.call][source.index]], "")
         if output is not source and output.call.name:
-            graph.set_names(value, [output.call.name])
+            graph.set_names(returned, [output.call.name])
         elif not source.call.name:
-            graph.set_names(value, [f"output{position}"])
+            graph.set_names(returned, [f"output{position}"])
     return graph
 
 
@@ -144,7 +144,7 @@ def _type_of(operand: Value | Array) -> str:
 def _trace(function: Callable[..., Value | Sequence[Value]], operands: Sequence[Any]) -> _core.Body:
     parameters = [parameter(_type_of(x), x.shape) for x in operands[1:]]
     result = function(*parameters)
-    results = result if isinstance(result, list | tuple) else [result]
+    results: Sequence[Any] = result if isinstance(result, list | tuple) else [result]
     outputs = [x if isinstance(x, Value) else constant(x) for x in results]
     graph = build_graph(outputs, parameters)
     return _core.Body(graph, list(range(1, len(operands))), list(range(len(outputs))))

@@ -11,7 +11,8 @@
 namespace opref::reference {
 namespace {
 
-constexpr size_t max_arity = 3;
+using formula::max_arity;
+
 constexpr int first_retry_precision = 96;
 
 using Arguments = std::span<const Tensor* const>;

@@ -19,7 +19,7 @@ def loose_extent(extent, choose):
 
 
 def bounded(array, choose):
-    """A small integer array as inference sees it when it comes from the shapes of dynamic inputs."""
+    """A small integer array as inference sees it if it comes from dynamic shapes."""
     ops = opref.opset8
     values = array.ravel().tolist()
     sizes = ops.shape_of(opref.parameter("f32", [loose_extent(3, choose) for _ in values]))

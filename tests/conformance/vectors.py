@@ -7,6 +7,7 @@ they depend on. ``python -m conformance.vectors`` brings them up to date.
 import hashlib
 import shutil
 from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from pathlib import Path
 
 from opref import _core
@@ -25,14 +26,16 @@ def page_sources(page):
         yield from page_sources(called)
 
 
-def fingerprint(op):
-    schema = _core.find_op(op)
-    ports = [(x.name, x.variable, x.type_set) for x in [*schema.inputs, *schema.outputs]]
-    attributes = [(x.name, x.default, x.choices) for x in schema.attributes]
-    files = sorted([*PACKAGE.glob("spec/**/*.py"), *PACKAGE.glob("cases/**/*.py"), Path(__file__)])
+def fingerprint(op, cases):
     page = page_of(op)
-    parts = [schema.accuracy, ports, attributes, page.sections["Accuracy"], *page_sources(page)]
-    return hashlib.sha256(repr([*parts, *map(Path.read_bytes, files)]).encode()).hexdigest()
+    digest = hashlib.sha256(repr([page.sections["Accuracy"], *page_sources(page)]).encode())
+    for file in sorted([*PACKAGE.glob("spec/**/*.py"), PACKAGE / "cases/suite.py", Path(__file__)]):
+        digest.update(file.read_bytes())
+    for case in cases:
+        digest.update(
+            b"".join([*case.model().graph.serialize(), *map(_core.to_bytes, case.inputs)])
+        )
+    return digest.hexdigest()
 
 
 def by_definition(case, model):
@@ -44,12 +47,14 @@ def by_definition(case, model):
         raise
 
 
+@cache
 def refresh(op):
-    stamp, current = FOLDER / f"{op}.sha256", fingerprint(op)
+    cases = list(generate_cases([op]))
+    stamp, current = FOLDER / f"{op}.sha256", fingerprint(op, cases)
     if not stamp.exists() or stamp.read_text() != current:
         stamp.unlink(missing_ok=True)
         shutil.rmtree(FOLDER / op, ignore_errors=True)
-        write_suite(generate_cases([op]), FOLDER / op, 0, by_definition)
+        write_suite(cases, FOLDER / op, 0, by_definition)
         stamp.write_text(current)
 
 

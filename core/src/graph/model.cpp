@@ -117,20 +117,26 @@ std::vector<Operand> Model::infer(Operands parameters) const {
 
 const Model& model_of(const Body& body) { return dynamic_cast<const Model&>(*body.graph); }
 
-Model with_input_shapes(const Model& model, std::span<const PartialShape> shapes) {
-  if (shapes.size() != model.inputs().size()) {
-    throw Error("the model takes {} inputs, not {}", model.inputs().size(), shapes.size());
-  }
+Model with_ops(const Model& model, FunctionRef<Op(const Node&)> op_for) {
   Model result;
   result.name = model.name;
   result.rt_info = model.rt_info;
   for (Node node : model.nodes()) {
-    if (const auto* parameter = node.op.as<v1::Parameter>()) {
-      node.op = v1::Parameter{parameter->element_type, shapes[result.inputs().size()]};
-    }
+    node.op = op_for(node);
     result.add_like(model, node, node.inputs);
   }
   return result;
+}
+
+Model with_input_shapes(const Model& model, std::span<const PartialShape> shapes) {
+  if (shapes.size() != model.inputs().size()) {
+    throw Error("the model takes {} inputs, not {}", model.inputs().size(), shapes.size());
+  }
+  auto next = shapes.begin();
+  return with_ops(model, [&](const Node& node) {
+    const auto* parameter = node.op.as<v1::Parameter>();
+    return parameter != nullptr ? v1::Parameter{parameter->element_type, *next++} : node.op;
+  });
 }
 
 }  // namespace opref

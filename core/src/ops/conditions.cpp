@@ -53,8 +53,19 @@ Types v8::If::infer(Operands in) const {
   if (const auto condition = in[0].integers()) {
     return branch_types(condition->front() != 0 ? then_body : else_body, in);
   }
-  Types types = branch_types(then_body, in);
-  const Types others = branch_types(else_body, in);
+  // A body that cannot run on these inputs is an error only if it is chosen.
+  Types types;
+  Types others;
+  try {
+    types = branch_types(then_body, in);
+  } catch (const ConstraintError&) {
+    return branch_types(else_body, in);
+  }
+  try {
+    others = branch_types(else_body, in);
+  } catch (const ConstraintError&) {
+    return types;
+  }
   for (size_t i = 0; i < types.size(); ++i) {
     if (types[i].element == ElementType::dynamic) types[i].element = others[i].element;
     require(others[i].element == ElementType::dynamic || others[i].element == types[i].element,

@@ -1,5 +1,7 @@
 #include "opref/types/operand.h"
 
+#include <algorithm>
+
 #include "opref/reference/codec.h"
 
 namespace opref {
@@ -21,7 +23,13 @@ std::optional<Intervals> Operand::intervals() const {
   const Dimension count = type.shape.size();
   if (!count.is_static() || count.min > max_tracked_elements) return std::nullopt;
   if (!bounds.empty()) return bounds;
-  if (const auto known = integers()) return Intervals(known->begin(), known->end());
+  if (const auto known = integers()) {
+    Intervals points(known->begin(), known->end());
+    // Beyond int64_t, the integers of a u64 have saturated.
+    if (type.element == ElementType::u64)
+      std::ranges::replace(points, Interval(Interval::unbounded), Interval::any());
+    return points;
+  }
   if (type.element == ElementType::boolean) return Intervals(count.min, {0, 1});
   return Intervals(count.min, Interval::any());
 }

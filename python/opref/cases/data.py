@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import ml_dtypes
 import numpy as np
 
 from opref import _core
-from opref.arrays import INTEGER_TYPES, REAL_TYPES, Array
+from opref.arrays import INTEGER_TYPES, REAL_TYPES, Array, element_type_of
 
 ELEMENT_FLAVOURS = ["normal", "positive", "wide", "limits", "ties", "subnormal"]
 SUM_FLAVOURS = ["normal", "positive", "integers", "wide", "ties", "cancel", "spikes", "subnormal"]
@@ -50,6 +51,8 @@ class Drawer:
     flavour: str
     mixes_elements: bool
     """Whether an output depends on many elements: special values are then kept sparse."""
+    destination: str | None = None
+    """The type that the values will be converted to, whose edges they then seek too."""
 
     def draw(self, element_type: str, shape: tuple[int, ...], operand: int) -> Array:
         """Values for the op's input number `operand`."""
@@ -64,7 +67,22 @@ class Drawer:
             values = _core.convert(self._integers(element_type, count), element_type)
         else:
             values = _core.convert(self._reals(element_type, count, operand), element_type)
+            if self.flavour == "nan":
+                self._vary_nans(values)
         return values.reshape(shape)
+
+    def _vary_nans(self, values: Array) -> None:
+        """Makes some NaNs negative, and some signalling."""
+        element_type = element_type_of(values)
+        if element_type in {"f8e8m0", "nf4", "f4e2m1"}:
+            return
+        bits = values.view(f"u{values.itemsize}")
+        places = np.flatnonzero(np.isnan(values))
+        if element_type != "f8e4m3":
+            bits[places[2::3]] = (
+                _core.convert(np.array(math.inf), element_type).view(bits.dtype) + 1
+            )
+        bits[places[1::2]] |= 1 << (8 * values.itemsize - 1)
 
     def indices(
         self, element_type: str, shape: tuple[int, ...], least: int, greatest: int
@@ -134,7 +152,7 @@ class Drawer:
             case "limits":
                 values = self._cycle(_limits(info), count)
             case "ties":
-                values = signs * self._cycle(_ties(info.nmant + 1), count)
+                values = signs * self._cycle(self._ties(info, operand), count)
             case "cancel":
                 # Neighbours are large and opposite, and other operands weigh them alike.
                 large = np.ldexp(1.0 + np.arange(count) // 2 % 3, min(info.maxexp // 2, 100) - 1)
@@ -153,6 +171,40 @@ class Drawer:
                 values = 2 * normal
         return np.asarray(values)
 
+    def _ties(self, info: "np.finfo[Any]", operand: int) -> Array:
+        """Values whose sums, products or narrowings fall on or just beside a rounding boundary."""
+        half = float(info.eps) / 2
+        if self.mixes_elements:
+            # The last value lies beyond double's reach of the first, yet decides a tie.
+            dust = max(2.0**-80, float(info.smallest_subnormal))
+            return np.array(
+                [1, 1 + 2 * half, half, half, half, 0, dust, dust] if operand == 0 else [1, 1, 0]
+            )
+        pool = [
+            1,
+            1 + 2 * half,
+            1 + 6 * half,
+            half,
+            3 * half,
+            half**2,
+            0.5,
+            0.5 - half / 2,
+            1.5,
+            2.5,
+            3,
+        ]
+        if self.destination in REAL_TYPES - {"nf4"}:
+            target = ml_dtypes.finfo(_core.dtype(self.destination))
+            step, least = float(target.eps), float(target.smallest_subnormal)
+            top = float(target.max) + step / 2 * 2.0 ** (target.maxexp - 1)
+            ties = [1 + step / 2, 1 + 3 * step / 2, least / 2, 3 * least / 2, top]
+            pool += [
+                x * (1 + side)
+                for x in ties
+                for side in (0, 2.0**-40, -(2.0**-40), 2 * half, -2 * half)
+            ]
+        return np.array(pool)
+
     def _with_specials(self, values: Array) -> Array:
         specials = {"nan": [math.nan], "infinity": [math.inf, -math.inf], "zeros": [0.0, -0.0]}
         pool = np.array(specials[self.flavour])
@@ -167,11 +219,12 @@ class Drawer:
                 self.random.random_sample(len(values)) < (0.9 if self.mixes_elements else 0.4)
             )
         if len(values):
+            places = places if len(places) else np.array([0])
             values[places] = self._cycle(pool, len(places))
         return values
 
 
-def _limits(info: np.finfo) -> Array:
+def _limits(info: "np.finfo[Any]") -> Array:
     """The ends of the type, of the integer types and of the exponential's range."""
     largest, epsilon = float(info.max), float(info.eps)
     magnitudes = [
@@ -183,24 +236,4 @@ def _limits(info: np.finfo) -> Array:
         1 - epsilon / 2,
     ]
     magnitudes += [x for x in (3, 88.5, 256, 65520, 2.0**31, 2.0**63) if x < largest]
-    return np.array([sign * x for x in magnitudes for sign in (1, -1)][:23])
-
-
-def _ties(precision: int) -> Array:
-    """Values whose sums, products and narrowings fall on or just beside a rounding boundary."""
-    half = 2.0**-precision
-    near = [
-        1,
-        1 + 2 * half,
-        1 + 6 * half,
-        half,
-        3 * half,
-        half**2,
-        0.5,
-        0.5 - half / 2,
-        1.5,
-        2.5,
-        3,
-    ]
-    narrower = [1 + 2.0**-bits + tail for bits in (3, 4, 8, 11, 24) for tail in (0, 2.0**-40)]
-    return np.array(near + narrower)
+    return np.array([sign * x for x in magnitudes for sign in (1, -1)])

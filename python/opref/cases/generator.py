@@ -25,7 +25,7 @@ class Case:
     """One op on given operands."""
 
     name: str
-    """Such as "Clamp-1/f32/relu6/normal": op, types, layout and flavour. The seed leaves it alone."""
+    """Op, types, layout and flavour, such as "Clamp-1/f32/row/normal", whatever the seed."""
     op: str
     operands: list[Array]
     is_constant: list[bool]
@@ -53,13 +53,13 @@ def select_ops(names: Collection[str] = ()) -> list[_core.Schema]:
     """The ops that the names mean: "Gather-8" one version, "gather" all. No names mean all ops."""
 
     def spellings(schema: _core.Schema) -> set[str]:
-        return {schema.name.lower(), schema.name.lower().rpartition("-")[0]}
+        return {_plain(schema.name), _plain(schema.name).rpartition("-")[0], _plain(schema.ir_type)}
 
     catalog = _core.catalog()
     for name in names:
-        if not any(name.lower() in spellings(schema) for schema in catalog):
+        if not any(_plain(name) in spellings(schema) for schema in catalog):
             raise Error(f'there is no op "{name}"; `opref ops` lists them')
-    wanted = {name.lower() for name in names}
+    wanted = set(map(_plain, names))
     return [schema for schema in catalog if not wanted or wanted & spellings(schema)]
 
 
@@ -125,10 +125,10 @@ class _Planner:
         name = f"{self.schema.name}/{'_'.join(shown or chosen[:1])}/{self.layout.name}/{flavour}"
         digest = hashlib.sha256(f"{seed} {name}".encode()).digest()
         mixes_elements = self.schema.accuracy in {"sum", "mean", "composite"}
-        drawer = Drawer(
-            np.random.RandomState(np.frombuffer(digest, "<u4")), flavour, mixes_elements
-        )
         type_of = dict(zip(self.slots, chosen, strict=True))
+        destination = next((type_of[x] for x in self.typed_attributes), None)
+        random = np.random.RandomState(np.frombuffer(digest, "<u4"))
+        drawer = Drawer(random, flavour, mixes_elements, destination)
         operands = []
         for i, (operand, port) in enumerate(zip(self.layout.operands, self.ports, strict=True)):
             element_type = type_of[_slot(port)]
@@ -142,6 +142,10 @@ class _Planner:
         is_constant = [not isinstance(x, Data) or x.is_constant for x in self.layout.operands]
         attributes = self.layout.attributes | {x: type_of[x] for x in self.typed_attributes}
         yield Case(name, self.schema.name, operands, is_constant, attributes)
+
+
+def _plain(name: str) -> str:
+    return name.lower().replace("_", "").replace("ifop", "if")
 
 
 def _slot(port: _core.Port) -> str:

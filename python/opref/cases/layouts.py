@@ -83,7 +83,7 @@ def elementwise_layouts(schema: _core.Schema, **attributes: Any) -> Iterator[Lay
         return Layout(name, *[shapes[0]] * max(leading, 0), *shapes[:count], **attributes, **more)
 
     # A column against a row pairs each edge value with each other one. 67 leaves a vector tail.
-    main = [(67,)] if count == 1 else [(23, 1), (23,)]
+    main = [(67,)] if count == 1 else [(25, 1), (25,)]
     yield layout("row" if count == 1 else "pairs", *main)
     for name, shape in {
         "scalar": (),

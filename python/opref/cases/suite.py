@@ -20,7 +20,7 @@ MANIFEST = "manifest.json"
 
 @dataclass(frozen=True)
 class Expected:
-    """One output: `value` bit for bit or, if there is an `upper`, anything from one to the other."""
+    """One output: `value` bit for bit or, given an `upper`, anything from one to the other."""
 
     value: Array
     upper: Array | None = None

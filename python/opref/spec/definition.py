@@ -9,18 +9,18 @@ from typing import Any, TypeVar
 import numpy as np
 
 from opref import _core
-from opref.arrays import Array, element_type_of
+from opref.arrays import REAL_TYPES, Array, element_type_of
 from opref.cases.suite import Expected
 from opref.spec.api import keyword
 from opref.spec.element_types import ElementType, from_exact, from_stored, to_exact
 from opref.spec.page import Page, page_of, pages
-from opref.spec.prelude import numbers, tensors, windows
+from opref.spec.prelude import functions, numbers, tensors, windows
 from opref.spec.reals import Real, Undecided, real, working_precision
 
 PRECISIONS = [128 * 2**step for step in range(8)]
 PRELUDE = {
     name: item
-    for module in (numbers, tensors, windows)
+    for module in (functions, numbers, tensors, windows)
     for name, item in vars(module).items()
     if not name.startswith("_") and (isinstance(item, Real) or inspect.getmodule(item) is module)
 } | {"real": real}
@@ -111,20 +111,25 @@ class _Application:
         exact = self.call(self.page.definition_name)
         return [from_exact(x, kind) for x, kind in zip(exact, self.types, strict=True)]
 
-    def has_error_bound(self) -> bool:
+    def has_error_bound(self, kind: ElementType) -> bool:
         """Composites have one in every float type, correctly rounded ops only in f64."""
         is_composite = self.page.sections["Accuracy"].paragraphs[0].startswith("**Composite")
-        inexact = not self.types[0].is_integer if is_composite else self.types[0].name == "f64"
+        inexact = kind.name in REAL_TYPES if is_composite else kind.name == "f64"
         return inexact and "error" in _namespace(self.page.title)
 
-    def bounded(self) -> list[Expected]:
+    def expected(self) -> list[Expected]:
         exact = self.call(self.page.definition_name)
-        expected = []
-        for y, error, kind in zip(exact, self.call("error", *exact), self.types, strict=True):
+        result = []
+        for y, kind in zip(exact, self.types, strict=True):
+            if not self.has_error_bound(kind):
+                result.append(Expected(from_exact(y, kind)))
+                continue
+            [error] = self.call("error", y)
             ends = [_ends(real(x), real(e), kind) for x, e in np.broadcast(y, error)]
-            lower, upper = (from_stored([end[i] for end in ends], y.shape, kind) for i in (0, 1))
-            expected.append(Expected(lower, upper))
-        return expected
+            result.append(
+                Expected(*(from_stored([end[i] for end in ends], y.shape, kind) for i in (0, 1)))
+            )
+        return result
 
 
 def _ends(value: Real, error: Real, kind: ElementType) -> tuple[float, float]:
@@ -155,10 +160,7 @@ def evaluate_op(op: _core.Op, inputs: Sequence[Array]) -> list[Array]:
 
 def expect(op: _core.Op, inputs: Sequence[Array]) -> list[Expected]:
     """What the page promises of the kernel."""
-    application = _Application(op, inputs)
-    if application.has_error_bound():
-        return _decided(application.bounded)
-    return [Expected(array) for array in _decided(application.rounded)]
+    return _decided(_Application(op, inputs).expected)
 
 
 def evaluate_graph(graph: _core.Graph, inputs: Sequence[Array]) -> list[Array]:

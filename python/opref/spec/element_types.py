@@ -14,10 +14,10 @@ from opref.arrays import Array, element_type_of
 from opref.spec.reals import Number, Real, Undecided, real
 
 # fmt: off
-NF4_VALUES = np.float32([
+NF4_VALUES = np.array([
     -1, -0.6961928, -0.52507305, -0.3949175, -0.28444138, -0.18477343, -0.091050036, 0,
     0.0795803, 0.1609302, 0.2461123, 0.33791524, 0.44070983, 0.562617, 0.72295684, 1,
-]).tolist()
+], np.float32).tolist()
 # fmt: on
 F8E8M0_VALUES = [2.0**exponent for exponent in range(-127, 128)]
 
@@ -65,6 +65,8 @@ class ElementType:
         """The value as the type stores it: integers wrap, and reals round to nearest even."""
         if self.name == "string":
             return value
+        if isinstance(value, float):
+            raise TypeError(f"{value} is a Python float, which may have been rounded; use `divide`")
         if self.is_boolean:
             return bool(value != 0)
         if self.is_integer:
@@ -87,6 +89,16 @@ class ElementType:
         return _round(low + inward, self.name), _round(high - inward, self.name)
 
 
+class StoredNaN(Real):
+    """A NaN of an input. It keeps its bits while it is only moved; arithmetic makes a plain one."""
+
+    __slots__ = ("stored",)
+
+    def __init__(self, stored: Array) -> None:
+        super().__init__(math.nan)
+        self.stored = stored
+
+
 def as_integer(value: Number) -> int:
     """The int that a whole number equals."""
     if isinstance(value, Real) and not (value.is_exact and value.low == int(value.low)):
@@ -101,7 +113,11 @@ def to_exact(array: Array) -> Array:
         return np.array(array.tolist(), dtype=object).reshape(array.shape)
     with np.errstate(invalid="ignore"):  # Signalling NaNs.
         items = array.astype(np.float64).ravel().tolist()
-    return np.array([real(item) for item in items], dtype=object).reshape(array.shape)
+    stored = np.ascontiguousarray(array).reshape(-1)
+    exact = [
+        StoredNaN(stored[i : i + 1]) if math.isnan(x) else real(x) for i, x in enumerate(items)
+    ]
+    return np.array(exact, dtype=object).reshape(array.shape)
 
 
 def from_stored(items: list[Any], shape: tuple[int, ...], element_type: ElementType) -> Array:
@@ -112,7 +128,11 @@ def from_stored(items: list[Any], shape: tuple[int, ...], element_type: ElementT
 def from_exact(tensor: Any, element_type: ElementType) -> Array:
     """The tensor, rounded once to the type."""
     items = np.asarray(tensor, dtype=object)
-    return from_stored([element_type.nearest(x) for x in items.flat], items.shape, element_type)
+    result = from_stored([element_type.nearest(x) for x in items.flat], (items.size,), element_type)
+    for i, item in enumerate(items.flat):
+        if isinstance(item, StoredNaN) and element_type_of(item.stored) == element_type.name:
+            result[i : i + 1] = item.stored
+    return result.reshape(items.shape)
 
 
 @cache

@@ -113,8 +113,13 @@ class Real:
         if self.is_exact:
             return Real(abs(self.low))
         if self.low < 0 < self.high:
-            return Real(mpfr(0), max(self.high, (-self).high))
+            # It could be zero, which an open interval from zero would deny.
+            reach = max(self.high, (-self).high)
+            return Real(-reach, reach)
         return self if self.high > 0 else -self
+
+    def __bool__(self) -> bool:
+        return self.stand_in() != 0
 
     def __pow__(self, exponent: int) -> "Real":
         result = math.prod([self] * abs(exponent), start=real(1))

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "opref/ops/op.h"
+#include "opref/reference/function_ref.h"
 
 namespace opref {
 
@@ -86,6 +87,9 @@ inline std::string describe(const Node& node) { return describe(node.op.name(), 
 
 /// The model that a body holds.
 const Model& model_of(const Body& body);
+
+/// The same graph with another op, of as many outputs, at each node; inferred anew.
+Model with_ops(const Model& model, FunctionRef<Op(const Node&)> op_for);
 
 /// The same graph with other shapes for its inputs, inferred anew.
 Model with_input_shapes(const Model& model, std::span<const PartialShape> shapes);

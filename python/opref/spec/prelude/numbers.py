@@ -1,14 +1,14 @@
 """Constants and functions of exact numbers."""
 
-import functools
 import math
-import operator
 from collections.abc import Callable, Iterable
 from typing import Any
 
+import gmpy2
+
 from opref.spec import reals
 from opref.spec.element_types import ElementType, as_integer
-from opref.spec.reals import Number, Real, Undecided, enclose, real
+from opref.spec.reals import Number, Real, Undecided, real
 
 inf = real(math.inf)
 nan = real(math.nan)
@@ -27,7 +27,7 @@ class Undefined(Exception):
 def total(terms: Iterable[Any]) -> Any:
     """The sum. It is -0 if all terms are, and 0 if there are none."""
     items = list(terms)
-    return functools.reduce(operator.add, items) if items else 0
+    return sum(items, real(-0.0) if isinstance(items[0], Real) else 0) if items else 0
 
 
 def product(factors: Iterable[Any]) -> Any:
@@ -35,9 +35,15 @@ def product(factors: Iterable[Any]) -> Any:
     return math.prod(factors)
 
 
+def divide(a: Number, b: Number) -> Real:
+    """The exact quotient. On two ints, Python's `/` would round to a float."""
+    quotient: Real = real(a) / b
+    return quotient
+
+
 def is_nan(x: Number) -> bool:
     """Whether it is NaN."""
-    return bool(x != x)  # noqa: PLR0124
+    return real(x).is_special and math.isnan(real(x).low)
 
 
 def _rank(x: Number) -> tuple[Number, float]:
@@ -46,12 +52,15 @@ def _rank(x: Number) -> tuple[Number, float]:
 
 def maximum(*values: Any) -> Any:
     """The greatest, as in IEEE 754-2019: NaN wins, and +0 is above -0."""
-    if any(isinstance(x, Real) and x.is_special and is_nan(x) for x in values):
+    if any(map(is_nan, values)):
         return nan
-    if all(real(x).is_exact for x in values):
-        return max(values, key=_rank)
-    lows, highs = zip(*(real(x).ends() for x in values), strict=True)
-    return reals.between(max(lows), max(highs))
+    floor = max(real(x).low for x in values)
+    rivals = [x for x in values if real(x).high >= floor]
+    if len(rivals) == 1 or all(real(x).is_exact for x in rivals):
+        return max(rivals, key=_rank) if len(rivals) > 1 else rivals[0]
+    # An exact rival may be the greatest, so the open interval must reach below it.
+    lows, highs = zip(*(real(x).ends() for x in rivals), strict=True)
+    return reals.between(min(lows), max(highs))
 
 
 def minimum(*values: Any) -> Any:
@@ -65,9 +74,12 @@ def _whole(x: Number, rounding: Callable[[Any], Any]) -> Real:
     value = real(x)
     if value.is_special:
         return value
-    if rounding(value.low) != rounding(value.high):
+    if not value.is_exact and not all(map(gmpy2.is_finite, value.ends())):
         raise Undecided
-    return real(int(rounding(value.low)) or 0.0 * value.stand_in())
+    low, high = (int(rounding(gmpy2.mpq(end))) for end in (value.low, value.high))
+    if low != high:
+        raise Undecided
+    return real(low or 0.0 * value.stand_in())
 
 
 def floor(x: Number) -> Real:
@@ -88,13 +100,3 @@ def trunc(x: Number) -> Real:
 def saturate(x: Number, element_type: ElementType) -> int:
     """The value of an integer type that is nearest to a whole number or an infinity."""
     return as_integer(minimum(maximum(x, element_type.lowest), element_type.highest))
-
-
-def exp(x: Number) -> Real:
-    """The exponential function."""
-    return enclose("exp", x)
-
-
-def sqrt(x: Number) -> Real:
-    """The square root; NaN below zero."""
-    return enclose("sqrt", x)

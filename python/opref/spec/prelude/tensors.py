@@ -58,7 +58,7 @@ def along(data: Array, axes: Sequence[int], transform: Callable[[list[Any]], Any
     result = np.empty(data.shape, dtype=object)
     source, target = (np.moveaxis(x, list(axes), range(-len(axes), 0)) for x in (data, result))
     for at in np.ndindex(*source.shape[: data.ndim - len(axes)]) if data.size else []:
-        target[*at, ...].flat = np.array(transform(list(source[*at, ...].flat)), dtype=object)
+        target[*at, ...].flat[:] = np.array(transform(list(source[*at, ...].flat)), dtype=object)
     return result
 
 

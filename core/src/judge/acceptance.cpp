@@ -1,0 +1,75 @@
+#include "src/judge/acceptance.h"
+
+#include <algorithm>
+
+#include "opref/reference/codec.h"
+
+namespace opref::judge {
+namespace {
+
+bool same_double(double a, double b) {
+  return a == b ? std::signbit(a) == std::signbit(b) : std::isnan(a) && std::isnan(b);
+}
+
+}  // namespace
+
+bool same_element(const Tensor& a, const Tensor& b, int64_t index) {
+  if (a.type() == ElementType::string)
+    return a.data<std::string>()[index] == b.data<std::string>()[index];
+  if (!is_real(a.type())) return element<uint64_t>(a, index) == element<uint64_t>(b, index);
+  return same_double(element<double>(a, index), element<double>(b, index));
+}
+
+Acceptance::Acceptance(const Ball& ball, const Tensor& actual, const Profile& profile)
+    : ball_(ball), actual_(actual) {
+  const bool is_text = ball.type == ElementType::string;
+  center_ = is_text ? filled(ball.shape(), 0) : widened(ball.center);
+  wide_ = is_text ? center_ : widened(actual);
+  if (!is_real(ball.type)) return;
+  nearest_ = rounded(center_, ball.type);
+  roundings_ = {ball.type};
+  if (profile.storage != ElementType::f32 && !holds_all_of(profile.storage, ball.type)) {
+    roundings_.push_back(profile.storage);
+  }
+  const Tensor radius = ball.radius_or_zeros();
+  for (const ElementType type : roundings_) {
+    const auto end = [&](auto move) {
+      return rounded(rounded(map(move, center_, radius), type), ball.type);
+    };
+    ranges_.push_back({end(std::minus{}), end(std::plus{})});
+  }
+}
+
+bool Acceptance::is_nearest(int64_t index) const {
+  if (!is_real(ball_.type)) return same_element(ball_.center, actual_, index);
+  return same_double(doubles(nearest_)[index], actual(index));
+}
+
+bool Acceptance::accepts(int64_t index) const {
+  if (is_nearest(index) || !std::isfinite(radius(index))) return true;
+  const double y = actual(index);
+  if (!is_real(ball_.type))
+    return radius(index) > 0 && std::abs(y - center(index)) <= radius(index);
+  if (std::isnan(center(index))) return false;
+  return std::ranges::any_of(ranges_, [&](const Range& range) {
+    // An end is NaN where it overflows a type that has no infinity.
+    const double low = doubles(range.low)[index];
+    const double high = doubles(range.high)[index];
+    if (std::isnan(y)) return std::isnan(low) || std::isnan(high);
+    return (low <= y && !(y > high)) || (y <= high && !(y < low));
+  });
+}
+
+double Acceptance::excess(int64_t index) const {
+  if (is_nearest(index) || actual(index) == center(index)) return 0;
+  const double error = std::abs(actual(index) - center(index));
+  if (!is_real(ball_.type)) return std::max(error, 1.0);
+  if (!std::isfinite(error)) return unbounded;
+  double rounding = 0;
+  for (const ElementType type : roundings_) {
+    if (is_float(type)) rounding = std::max(rounding, ulp(type, center(index)) / 2);
+  }
+  return std::max(error - rounding, 0.0);
+}
+
+}  // namespace opref::judge

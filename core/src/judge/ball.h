@@ -1,0 +1,129 @@
+#pragma once
+
+#include <cmath>
+#include <limits>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "opref/ops/op.h"
+#include "opref/reference/convert.h"
+#include "opref/reference/function_ref.h"
+
+/// @file
+/// Tensors with an error radius for each element, and the arithmetic on doubles that bounds need.
+
+namespace opref::judge {
+
+/// A radius that has outgrown all use.
+inline constexpr double unbounded = std::numeric_limits<double>::infinity();
+/// The radius of an element that may be anything by the rules. As a NaN, it spreads by itself.
+inline constexpr double anything = std::numeric_limits<double>::quiet_NaN();
+
+/// The values that a correct plugin can hold in a tensor.
+struct Ball {
+  ElementType type = ElementType::dynamic;  ///< As the model declares it.
+  Tensor center;                            ///< For a real type, the unrounded result in f64.
+  Tensor radius;                            ///< In f64. None if every element is exact.
+
+  const Shape& shape() const { return center.shape(); }
+  Tensor radius_or_zeros() const;
+};
+
+using Balls = std::vector<Ball>;
+using BallSpan = std::span<const Ball>;
+
+/// A ball that holds just this tensor.
+Ball exactly(const Tensor& tensor);
+
+/// The tensor of `function` on the elements of f64 tensors of one shape.
+Tensor map(const auto& function, const Tensor& first, const auto&... others) {
+  Tensor result(ElementType::f64, first.shape());
+  auto* values = result.data<double>();
+  for (int64_t i = 0; i < first.size(); ++i) {
+    values[i] = function(first.data<double>()[i], others.template data<double>()[i]...);
+  }
+  return result;
+}
+
+inline std::span<const double> doubles(const Tensor& tensor) {
+  return {tensor.data<double>(), static_cast<size_t>(tensor.size())};
+}
+
+inline Tensor widened(const Tensor& tensor) {
+  return reference::converted(tensor, ElementType::f64);
+}
+
+/// Doubles rounded to a type, as doubles.
+inline Tensor rounded(const Tensor& values, ElementType type) {
+  return widened(reference::converted(values, type));
+}
+
+Tensor filled(const Shape& shape, double value);
+
+/// The doubles of a tensor, repeated to a shape as NumPy broadcasts.
+Tensor spread_to(const Shape& shape, const Tensor& tensor);
+
+/// Adds to the radii, except where the center is infinite or NaN: those have no error.
+void widen_by(Ball& ball, const Tensor& error);
+
+/// Lets the elements be anything where `mask` is not zero.
+void free_where(Ball& ball, const Tensor& mask);
+
+/// Half the distance from 1 to the next value of a float type.
+inline double unit_roundoff(ElementType type) { return std::ldexp(1, -traits(type).precision); }
+
+inline double least_normal(ElementType type) { return std::ldexp(1, traits(type).min_exponent); }
+
+/// The distance between the values of a float type around `value`.
+double ulp(ElementType type, double value);
+
+/// The type that a plugin computes tensors of `type` in.
+inline ElementType compute_type(ElementType type) {
+  return type == ElementType::f64 ? ElementType::f64 : ElementType::f32;
+}
+
+/// Whether every value of type `from` is one of the real type `to`.
+bool holds_all_of(ElementType to, ElementType from);
+
+/// The name of an op without its version.
+inline std::string_view family(const Op& op) { return op.name().substr(0, op.name().find('-')); }
+
+/// The op of that versioned name.
+Op make_op(std::string_view name, Attributes attributes = {});
+
+/// Whether input `index` holds the op's data, rather than axes, indices or a condition.
+bool is_data(const Op& op, size_t index);
+
+/// The centers under their declared types, for inference.
+std::vector<Operand> operands_of(BallSpan balls);
+
+/// One op on balls. It can also be run on other doubles in the place of its data.
+class Application {
+ public:
+  Application(Op op, BallSpan in);
+
+  const Op& op() const { return op_; }
+  BallSpan in() const { return in_; }
+  const Types& types() const { return types_; }
+
+  /// The op on the centers, without radii. Real results are in f64.
+  Balls centers() const;
+
+  /// The outputs in f64, with `replace(ball, index)` for each data input.
+  Tensors with_data(FunctionRef<Tensor(const Ball&, size_t)> replace) const;
+
+  /// The first output in f64, with `function` of each data input's centers in its place.
+  Tensor on_data(double (*function)(double)) const;
+
+  /// The most terms of one output element, for a sum or mean.
+  double terms() const;
+
+ private:
+  Op op_;
+  BallSpan in_;
+  Tensors tensors_;
+  Types types_;
+};
+
+}  // namespace opref::judge

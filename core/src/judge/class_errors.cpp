@@ -1,0 +1,97 @@
+#include "src/judge/class_errors.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace opref::judge {
+namespace {
+
+constexpr double function_ulps = 8;
+constexpr double function_floor_ulps = 8;
+constexpr double argument_roundings = 4;
+constexpr double division_ulps = 2.5;
+
+/// The plugin's unit roundoff. In f64 the judge's own arithmetic errs as much, so that counts
+/// twice.
+double roundoff(ElementType type) {
+  return unit_roundoff(compute_type(type)) * (type == ElementType::f64 ? 2 : 1);
+}
+
+/// The largest power of two that divides every finite element.
+double grain(const Tensor& values) {
+  double least = unbounded;
+  for (const double value : doubles(values)) {
+    if (value == 0 || !std::isfinite(value)) continue;
+    const auto bits = std::bit_cast<uint64_t>(std::abs(value));
+    const double rest = bits << 12 == 0 ? 0 : std::bit_cast<double>(bits & (bits - 1));
+    least = std::min(least, std::abs(value) - rest);
+  }
+  return least;
+}
+
+/// The sum of absolute terms up to which no partial sum rounds; 0 if the data is not exact.
+double exact_sum_limit(const Application& op, ElementType compute) {
+  double term_grain = 1;
+  for (size_t i = 0; i < op.in().size(); ++i) {
+    if (!is_data(op.op(), i)) continue;
+    if (op.in()[i].radius) return 0;
+    term_grain *= grain(op.in()[i].center);
+  }
+  if (term_grain < least_normal(compute)) return 0;
+  return std::min(term_grain / unit_roundoff(compute), traits(compute).largest);
+}
+
+}  // namespace
+
+Tensor exact_error(const Application& op, const Ball& result) {
+  const double ulps = op.op().type().slack.ulps;
+  if (ulps == 0) return filled(result.shape(), 0);
+  return map([&](double y) { return ulps * ulp(compute_type(result.type), y); }, result.center);
+}
+
+Tensor function_error(const Application& op, const Ball& result) {
+  const double u = roundoff(result.type);
+  const auto nudged = [&](double factor) {
+    return op.with_data([&](const Ball& ball, size_t index) {
+      return index == 0 ? map([&](double x) { return x * factor; }, ball.center) : ball.center;
+    })[0];
+  };
+  const auto scale = op.op().type().slack.scale;
+  const double floor = least_normal(compute_type(result.type));
+  const auto bound = [&](double y, double x, double below, double above) {
+    // A nudge past the edge of the domain or range tells nothing.
+    const auto shift = [&](double moved) { return std::isfinite(moved) ? std::abs(moved - y) : 0; };
+    const double size = std::isfinite(x) ? scale(x) : 0;
+    return 2 * u * function_ulps * std::abs(y) + 2 * u * function_floor_ulps * size +
+           std::max(shift(below), shift(above)) + floor;
+  };
+  return map(bound, result.center, spread_to(result.shape(), op.in()[0].center),
+             nudged(1 - argument_roundings * u), nudged(1 + argument_roundings * u));
+}
+
+Tensor sum_error(const Application& op, const Ball& result, const Tensor& magnitude) {
+  const ElementType compute = compute_type(result.type);
+  const bool is_mean = op.op().type().accuracy == Accuracy::mean;
+  const double growth = std::expm1((op.terms() + 2) * std::log1p(roundoff(result.type)));
+  const double limit = exact_sum_limit(op, compute) / (is_mean ? op.terms() : 1);
+  const double floor = least_normal(compute);
+  const auto bound = [&](double y, double size) {
+    if (size > limit) return growth * size + floor;
+    return is_mean ? division_ulps * ulp(compute, y) : 0;
+  };
+  return map(bound, result.center, magnitude);
+}
+
+Tensor typical_sum_error(const Application& op, const Ball& result) {
+  const double terms = op.terms();
+  // A mean of squares has divided by the count once, and its terms' squares need it twice.
+  const double divisor = op.op().type().accuracy == Accuracy::mean ? terms : 1;
+  const double u = roundoff(result.type);
+  return map(
+      [&](double y, double squares) {
+        return u * std::sqrt((terms + 2) * (y * y + squares / divisor));
+      },
+      result.center, op.on_data([](double x) { return x * x; }));
+}
+
+}  // namespace opref::judge

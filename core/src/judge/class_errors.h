@@ -1,0 +1,24 @@
+#pragma once
+
+#include "src/judge/ball.h"
+
+/// @file
+/// The error that one op of each accuracy class may make on exact inputs, before its result is
+/// rounded. docs/rules/tolerances.md states these bounds.
+
+namespace opref::judge {
+
+/// For an exact op: the ULPs of its slack.
+Tensor exact_error(const Application& op, const Ball& result);
+
+/// For a function: a few ULPs, a floor, and the effect of rounding its argument.
+Tensor function_error(const Application& op, const Ball& result);
+
+/// For a sum or mean: the worst case over all orders of adding; none if every order is exact.
+/// `magnitude` is the op on absolute values.
+Tensor sum_error(const Application& op, const Ball& result, const Tensor& magnitude);
+
+/// For a sum or mean: the size of the error that honest rounding typically makes on random data.
+Tensor typical_sum_error(const Application& op, const Ball& result);
+
+}  // namespace opref::judge

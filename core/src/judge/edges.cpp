@@ -1,0 +1,190 @@
+#include "src/judge/edges.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "opref/reference/codec.h"
+
+namespace opref::judge {
+namespace {
+
+bool is_one_of(const Op& op, std::initializer_list<std::string_view> names) {
+  return std::ranges::any_of(names,
+                             [&](auto name) { return name == op.name() || name == family(op); });
+}
+
+/// Sets the elements outside `allowed` to `harmless`, and frees them.
+void replace_outside(Ball& ball, FunctionRef<bool(int64_t)> allowed, int64_t harmless) {
+  std::vector<int64_t> values = to_vector<int64_t>(ball.center);
+  Tensor mask = filled(ball.shape(), 0);
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (allowed(values[i])) continue;
+    values[i] = harmless;
+    mask.data<double>()[i] = 1;
+  }
+  ball.center = make_tensor(ball.type, ball.shape(), values);
+  free_where(ball, mask);
+}
+
+void open_indices(const Ball& data, int64_t axis, Ball& indices) {
+  const int64_t rank = std::ssize(data.shape());
+  if (axis < -rank || axis >= rank) return;  // Inference reports it.
+  const int64_t extent = data.shape()[(axis + rank) % rank];
+  replace_outside(indices, [&](int64_t index) { return 0 <= index && index < extent; }, 0);
+}
+
+Tensor outside_type(const Tensor& values, ElementType type) {
+  const auto lowest = static_cast<double>(lowest_integer(type));
+  const double past_highest = static_cast<double>(highest_integer(type)) + 1;
+  // A 64-bit result just below the lowest can round to it.
+  const bool lowest_is_safe = traits(type).bits < 64 || lowest == 0;
+  return map(
+      [&](double x) {
+        return !(x < past_highest && (x > lowest || (x == lowest && lowest_is_safe)));
+      },
+      values);
+}
+
+void open_conversion(const Ball& in, Latitude latitude, Ball& out) {
+  const Tensor x = widened(in.center);
+  const bool truncates = is_real(in.type) && is_integer(out.type);
+  const Tensor nans = map([](double value) { return std::isnan(value); }, x);
+  if (truncates)
+    free_where(out, outside_type(map([](double value) { return std::trunc(value); }, x), out.type));
+  if (out.type == ElementType::f4e2m1 || out.type == ElementType::nf4) free_where(out, nans);
+  if (latitude == Latitude::unspecified) return;
+
+  if (truncates) widen_by(out, map([](double value) { return value != std::trunc(value); }, x));
+  if (out.type == ElementType::boolean) free_where(out, nans);
+  if (out.type == ElementType::f8e8m0) {
+    free_where(out, map(std::not_equal_to{}, x, rounded(x, out.type)));
+  }
+  const bool must_wrap = is_signed(in.type) && !is_signed(out.type);
+  if (is_integer(in.type) && is_integer(out.type) && !must_wrap) {
+    free_where(out, map(std::not_equal_to{}, x, widened(out.center)));
+  }
+}
+
+/// The divisor is open where `ceil` pushed a window past the padding.
+void open_overhang(const Application& pool, Ball& out) {
+  if (std::get<bool>(pool.op().attribute("exclude-pad"))) return;
+  Attributes attributes = pool.op().attributes();
+  std::ranges::find(attributes, "rounding_type", &Attributes::value_type::first)->second = "floor";
+  Shape whole(out.shape().size(), 0);
+  try {
+    whole = Application(Op(pool.op().type(), attributes), pool.in()).types()[0].shape.to_shape();
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): no window fits, so all overhang.
+  }
+  if (whole == out.shape()) return;
+  Tensor mask = filled(out.shape(), 0);
+  for (int64_t i = 0; i < mask.size(); ++i) {
+    mask.data<double>()[i] =
+        std::ranges::equal(coordinates(i, out.shape()), whole, std::less{}) ? 0 : 1;
+  }
+  free_where(out, mask);
+}
+
+/// An index is a convention where equal values tie for it, or NaN takes part.
+void open_ties(const Application& op, Balls& out) {
+  const Tensor x = widened(op.in()[0].center);
+  const auto key = [&](int64_t i) { return std::isnan(doubles(x)[i]) ? unbounded : doubles(x)[i]; };
+  std::vector<int64_t> order(x.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, key);
+  // These ranks keep the order of the values, but let the last of equal ones win.
+  Tensor ranks = filled(x.shape(), 0);
+  for (size_t rank = 0; rank < order.size(); ++rank)
+    ranks.data<double>()[order[rank]] = static_cast<double>(rank);
+  const Tensor last =
+      op.with_data([&](const Ball& /*data*/, size_t /*index*/) { return ranks; })[1];
+  const auto is_open = [](double y, double first, double other) {
+    return first != other || !(y > -unbounded);
+  };
+  free_where(out[1], map(is_open, widened(out[0].center), widened(out[1].center), last));
+}
+
+void open_integer_overflow(const Application& op, Ball& out) {
+  if (op.op().type().ports.inputs[0].variable != op.op().type().ports.outputs[0].variable) return;
+  if (!op.op().type().ports.outputs[0].types[static_cast<size_t>(ElementType::f64)]) return;
+  Tensor unwrapped = op.on_data([](double x) { return x; });
+  if (op.op().type().accuracy == Accuracy::mean) {
+    widen_by(out, map([](double y) { return y != std::trunc(y); }, unwrapped));
+    unwrapped = map([&](double y) { return y * op.terms(); }, unwrapped);
+  }
+  free_where(out, outside_type(unwrapped, out.type));
+}
+
+void open_unspecified(const Application& op, Balls& out) {
+  const Accuracy accuracy = op.op().type().accuracy;
+  if (accuracy == Accuracy::selection && family(op.op()).starts_with("Reduce")) {
+    free_where(out[0], filled(out[0].shape(), op.in()[0].center.size() == 0 ? 1 : 0));
+  }
+  if (accuracy == Accuracy::mean) {
+    const Tensor of_ones = op.on_data([](double /*x*/) { return 1.0; });
+    free_where(out[0], map([](double y) { return !(y > 0); }, of_ones));  // There was no data.
+  }
+  if (family(op.op()) == "AvgPool") open_overhang(op, out[0]);
+}
+
+void open_conventions(const Application& op, Balls& out) {
+  const Accuracy accuracy = op.op().type().accuracy;
+  Ball& y = out[0];
+  if (accuracy == Accuracy::selection && out.size() > 1) open_ties(op, out);
+  if (is_integer(y.type) && accuracy != Accuracy::movement && accuracy != Accuracy::selection) {
+    open_integer_overflow(op, y);
+  }
+  if (!is_real(y.type)) return;
+
+  const auto free_if = [&](auto holds, const Tensor& values) { free_where(y, map(holds, values)); };
+  const auto is_nan = [](double value) { return std::isnan(value); };
+  const double largest = traits(compute_type(y.type)).largest;
+  if (accuracy == Accuracy::selection) free_if(is_nan, y.center);
+  if (accuracy == Accuracy::sum || accuracy == Accuracy::mean) {
+    // Partial sums may overflow where the whole does not.
+    const double count = accuracy == Accuracy::mean ? op.terms() : 1;
+    free_if([&](double size) { return std::isfinite(size) && size * count > largest; },
+            op.on_data([](double x) { return std::abs(x); }));
+  }
+  if (is_one_of(op.op(), {"Convolution", "GroupConvolution"})) {
+    // On data of ones, only the padding can turn an infinite or NaN tap's magnitude into NaN.
+    free_if(is_nan, op.with_data([](const Ball& ball, size_t index) {
+      return map([&](double x) { return index == 0 || std::isfinite(x) ? 1 : unbounded; },
+                 ball.center);
+    })[0]);
+  }
+  if (is_one_of(op.op(), {"Gelu", "Swish", "HSwish"})) {
+    // The formula gives infinity times zero there, and the page takes the limit.
+    free_if([](double x) { return std::isinf(x); }, op.in()[0].center);
+  }
+  if (family(op.op()) == "Divide") {
+    // Plugins multiply by the reciprocal, which must then be a normal number.
+    const double least = least_normal(compute_type(y.type));
+    free_if(is_nan, op.with_data([&](const Ball& ball, size_t index) {
+      const auto is_extreme = [&](double x) {
+        return x != 0 && std::isfinite(x) && (std::abs(x) < least || std::abs(x) > 1 / least);
+      };
+      return map([&](double x) { return index == 1 && is_extreme(x) ? anything : 1; }, ball.center);
+    })[0]);
+  }
+}
+
+}  // namespace
+
+void open_inputs(const Op& op, Balls& in) {
+  if (is_one_of(op, {"Gather-1", "Gather-7"}) && in[2].center.size() == 1) {
+    open_indices(in[0], element<int64_t>(in[2].center, 0), in[1]);
+  } else if (family(op) == "GatherElements") {
+    open_indices(in[0], std::get<int64_t>(op.attribute("axis")), in[1]);
+  } else if (family(op) == "Divide" && is_integer(in[1].type)) {
+    replace_outside(in[1], [](int64_t divisor) { return divisor != 0; }, 1);
+  }
+}
+
+void open_outputs(const Application& op, Latitude latitude, Balls& out) {
+  if (family(op.op()) == "Convert") return open_conversion(op.in()[0], latitude, out[0]);
+  if (op.in().empty() || out[0].center.size() == 0) return;
+  open_unspecified(op, out);
+  if (latitude == Latitude::conventions) open_conventions(op, out);
+}
+
+}  // namespace opref::judge

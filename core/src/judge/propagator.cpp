@@ -1,0 +1,164 @@
+#include "src/judge/propagator.h"
+
+#include <algorithm>
+
+#include "opref/ops/conversions.h"
+#include "opref/reference/codec.h"
+#include "src/judge/class_errors.h"
+#include "src/judge/input_errors.h"
+
+namespace opref::judge {
+namespace {
+
+/// The error of keeping the ball's values in a float type, or wider.
+Tensor rounding_error(const Ball& ball, ElementType type) {
+  const double u = unit_roundoff(type);
+  const double least = u * least_normal(type);
+  const double largest = traits(type).largest * (1 + u / 2);
+  const auto error = [&](double x, double radius, double stored) {
+    if (radius == 0 && stored == x) return 0.0;
+    const double size = std::abs(x) + radius;
+    return size > largest ? unbounded : std::max(u * size, least);
+  };
+  return map(error, ball.center, ball.radius_or_zeros(), rounded(ball.center, type));
+}
+
+Tensor absolute_values(const Application& op) {
+  return op.with_data([](const Ball& ball, size_t /*index*/) {
+    return map([](double x, double radius) { return std::abs(x) + (radius > 0 ? radius : 0); },
+               ball.center, ball.radius_or_zeros());
+  })[0];
+}
+
+/// A product rounds once for each factor, and a running sum once for each step.
+Tensor chain_error(const Application& op, const Ball& result) {
+  const ElementType compute = compute_type(result.type);
+  const double u = 2 * unit_roundoff(compute);
+  if (family(op.op()) == "ReduceProd") {
+    const auto factors =
+        static_cast<double>(op.in()[0].center.size() / std::max<int64_t>(result.center.size(), 1));
+    return map(
+        [&](double y) { return std::expm1(factors * u) * std::abs(y) + least_normal(compute); },
+        result.center);
+  }
+  if (family(op.op()) != "Range") throw std::logic_error("a composite has no error model");
+  const double start = std::abs(element<double>(op.in()[0].center, 0));
+  double steps = 0;
+  return map([&](double y) { return ++steps * u * (start + std::abs(y)); }, result.center);
+}
+
+}  // namespace
+
+void Propagator::allow_storage(Ball& ball) const {
+  if (!is_float(ball.type)) return;
+  const ElementType storage = allowance_.profile.storage;
+  // The f32 profile leaves f64 tensors alone: an op on them promises f64's precision.
+  const bool narrows = storage != ElementType::f32 && !holds_all_of(storage, ball.type);
+  if (narrows) widen_by(ball, rounding_error(ball, storage));
+  if (!narrows || !holds_all_of(ball.type, storage))
+    widen_by(ball, rounding_error(ball, ball.type));
+  if (allowance_.profile.may_flush_subnormals || allowance_.latitude == Latitude::conventions) {
+    const double least = least_normal(ball.type);
+    widen_by(ball,
+             map([&](double x) { return std::abs(x) < least ? std::abs(x) : 0; }, ball.center));
+  }
+}
+
+Ball Propagator::convert(const Application& op) const {
+  const Ball& x = op.in()[0];
+  const ElementType type = op.types()[0].element;
+  // Skipping the rounding breaks a convention. Whoever reads the result allows for either.
+  if (is_real(x.type) && is_float(type) && allowance_.latitude == Latitude::conventions) {
+    return {type, x.center, x.radius};
+  }
+  Ball y = exactly(reference::converted(x.center, type));
+  if (!x.radius) return y;
+  const auto end = [&](double sign) {
+    return rounded(map([&](double value, double radius) { return value + sign * radius; },
+                       widened(x.center), x.radius),
+                   type);
+  };
+  const auto reach = [&](double value, double low, double high, double given, double radius) {
+    if (!(radius > 0)) return radius;
+    if (type == ElementType::boolean) return std::abs(given) <= radius ? 1.0 : 0.0;
+    if (low == high) return 0.0;
+    return std::isfinite(high - low) ? std::max(high - value, value - low) : unbounded;
+  };
+  y.radius = map(reach, widened(y.center), end(-1), end(1), widened(x.center), x.radius);
+  return y;
+}
+
+Balls Propagator::expand(ErrorModel model, const Op& op, Balls in) {
+  const ElementType type = in[0].type;
+  Allowance inner = allowance_;
+  inner.folds = false;
+  if (!allowance_.stores_steps) {
+    inner.profile.storage = ElementType::f32;
+    for (Ball& ball : in) ball.type = is_float(ball.type) ? compute_type(type) : ball.type;
+  }
+  Propagator steps(inner);
+  Balls out = model(steps, op, in);
+  widen_by(out[0], rounding_error(out[0], compute_type(type)));
+  out[0].type = type;
+  return out;
+}
+
+void Propagator::allow_own_error(const Application& op, Ball& result) const {
+  const double u = unit_roundoff(compute_type(result.type));
+  const double stored =
+      result.type == ElementType::f64
+          ? u
+          : std::max(unit_roundoff(result.type), unit_roundoff(allowance_.profile.storage));
+  const auto allow = [&](double share, const Tensor& magnitude) {
+    if (allowance_.folds)
+      widen_by(result, map([&](double size) { return share * size; }, magnitude));
+  };
+  switch (op.op().type().accuracy) {
+    case Accuracy::movement:
+    case Accuracy::selection: break;
+    case Accuracy::exact:
+      widen_by(result, exact_error(op, result));
+      if (family(op.op()) == "Add" || family(op.op()) == "Subtract") {
+        allow(2 * u + stored,
+              absolute_values(Application(make_op("Add-1", op.op().attributes()), op.in())));
+      }
+      break;
+    case Accuracy::function: widen_by(result, function_error(op, result)); break;
+    case Accuracy::sum:
+    case Accuracy::mean: {
+      const Tensor magnitude = absolute_values(op);
+      widen_by(result, sum_error(op, result, magnitude));
+      allow(2 * stored, magnitude);
+      break;
+    }
+    case Accuracy::composite: widen_by(result, chain_error(op, result)); break;
+  }
+}
+
+Balls Propagator::apply(const Op& op, Balls in) {
+  if (const auto* branches = op.as<v8::If>()) {
+    Balls out = run_branch(*branches, in);
+    lost_track_ = lost_track_ || (in[0].radius && doubles(in[0].radius)[0] != 0);
+    return out;
+  }
+  if (op.type().accuracy != Accuracy::movement) {
+    for (Ball& ball : in) allow_storage(ball);
+  }
+  open_inputs(op, in);
+  const Application application(op, in);
+  const ErrorModel model = find_error_model(op);
+  if (model != nullptr && is_real(in[0].type)) return expand(model, op, in);
+
+  Balls out;
+  if (op.as<v1::Convert>() != nullptr) {
+    out = {convert(application)};
+  } else {
+    out = application.centers();
+    lost_track_ = !carry_input_errors(application, out) || lost_track_;
+    if (is_float(out[0].type)) allow_own_error(application, out[0]);
+  }
+  open_outputs(application, allowance_.latitude, out);
+  return out;
+}
+
+}  // namespace opref::judge

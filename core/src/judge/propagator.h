@@ -1,0 +1,39 @@
+#pragma once
+
+#include "opref/judge/profile.h"
+#include "src/judge/edges.h"
+#include "src/judge/error_models.h"
+
+namespace opref::judge {
+
+/// What a propagation allows a plugin.
+struct Allowance {
+  Profile profile;
+  Latitude latitude = Latitude::unspecified;
+  /// Constants may be folded into neighbouring sums, which reorders the arithmetic.
+  bool folds = false;
+  /// A composite may store the result of each of its steps in 16 bits.
+  bool stores_steps = false;
+};
+
+/// Bounds the values that a correct plugin can give, op by op.
+class Propagator : public Stepper {
+ public:
+  explicit Propagator(const Allowance& allowance) : allowance_(allowance) {}
+
+  Balls apply(const Op& op, Balls in) override;
+
+  /// Whether a rounding could have changed a shape, an axis or a branch. No bound holds after that.
+  bool lost_track() const { return lost_track_; }
+
+ private:
+  void allow_storage(Ball& ball) const;
+  Ball convert(const Application& op) const;
+  Balls expand(ErrorModel model, const Op& op, Balls in);
+  void allow_own_error(const Application& op, Ball& result) const;
+
+  Allowance allowance_;
+  bool lost_track_ = false;
+};
+
+}  // namespace opref::judge

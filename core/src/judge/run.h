@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+
+#include "opref/judge/judge.h"
+#include "src/judge/ball.h"
+
+namespace opref::judge {
+
+/// One run of a model on a plugin, as the judge's methods see it.
+struct Run {
+  Run(const Model& model, Inputs inputs, Inputs outputs, const Profile& profile, Data data);
+
+  const Model& model;
+  Inputs inputs;
+  Inputs outputs;
+  Profile profile;
+  Data data;
+
+  Balls exact_inputs;
+  Tensors reference;             ///< The result op by op; empty if an unspecified edge stops it.
+  int64_t arithmetic_nodes = 0;  ///< In bodies too.
+  int64_t sums = 0;
+  int64_t composites = 0;
+  bool narrows = false;  ///< Whether a Convert rounds one real type to another.
+
+  /// The node that computes an output.
+  const Node& source(size_t output) const;
+
+  /// Describes one output element, whose unrounded result is in `expected`.
+  Finding finding(size_t output, int64_t index, const Ball& expected, double bound,
+                  std::string rule) const;
+};
+
+/// Says that an output is not of the expected type and shape.
+std::string describe_mismatch(const Run& run, size_t output, const TensorType& expected);
+
+/// Judges each element by the bound that propagation gives it.
+Verdict judge_by_bounds(const Run& run);
+
+/// Judges the size of the errors by the screen. Gives nothing where the screen cannot say.
+std::optional<Verdict> judge_by_screen(const Run& run);
+
+}  // namespace opref::judge

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "opref/judge/profile.h"
+#include "src/judge/ball.h"
+
+/// @file
+/// Bounds outgrow the values in a deep graph. The screen instead simulates a plugin's rounding, and
+/// compares the size of the plugin's errors with the size of the simulated ones.
+
+namespace opref::judge {
+
+/// The plugin's errors may be this many times the simulated ones.
+inline constexpr double screen_limit = 3;
+
+/// Fewer values than this exceed the limit by chance too often.
+inline constexpr int64_t least_screened_values = 10;
+
+/// Whether a simulation rounds at the Converts that narrow one real type to another.
+enum class Narrowing : uint8_t { kept, skipped };
+
+struct Simulation {
+  Balls exact;               ///< The outputs, computed in double throughout.
+  std::vector<Balls> noisy;  ///< The same with simulated rounding.
+};
+
+Simulation simulate(const Model& model, BallSpan inputs, const Profile& profile,
+                    Narrowing narrowing);
+
+/// How one real output compares.
+struct Screening {
+  int64_t values = 0;  ///< The elements that are finite in every run and in the plugin's output.
+  int64_t broken = 0;  ///< The others, where the plugin does not agree with the exact result.
+  double error = 0;    ///< Each of these is a root mean square over the values.
+  double noise = 0;
+  double size = 0;
+  int64_t worst = 0;  ///< The first broken element, or else the one with the largest error.
+
+  double score() const { return error == 0 ? 0 : error / noise; }
+};
+
+/// `actual` has the shape that output `index` has in every run.
+Screening screen(const Simulation& simulation, size_t index, const Tensor& actual);
+
+}  // namespace opref::judge

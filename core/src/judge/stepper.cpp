@@ -1,0 +1,29 @@
+#include "src/judge/stepper.h"
+
+#include "opref/graph/dataflow.h"
+#include "opref/reference/codec.h"
+
+namespace opref::judge {
+
+Balls Stepper::run(const Model& model, BallSpan inputs) {
+  return run_dataflow(model, inputs, model.outputs(), [&](const Node& node, Balls in) {
+    try {
+      return apply(node.op, std::move(in));
+    } catch (const Error& error) {
+      throw Error("judging {}: {}", describe(node), error.what());
+    }
+  });
+}
+
+Balls Stepper::run_branch(const v8::If& op, BallSpan in) {
+  op.infer(operands_of(in));
+  const Body& body = element<int64_t>(in[0].center, 0) != 0 ? op.then_body : op.else_body;
+  Balls parameters;
+  for (const size_t input : body.inputs) parameters.push_back(in[input]);
+  const Balls results = run(model_of(body), parameters);
+  Balls out;
+  for (const size_t result : body.outputs) out.push_back(results[result]);
+  return out;
+}
+
+}  // namespace opref::judge

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "opref/graph/model.h"
+#include "opref/ops/conditions.h"
+#include "src/judge/ball.h"
+
+namespace opref::judge {
+
+/// Applies ops to balls, with the errors that a plugin may make: as bounds, or as simulated noise.
+class Stepper {
+ public:
+  virtual ~Stepper() = default;
+
+  virtual Balls apply(const Op& op, Balls in) = 0;
+
+  /// Applies each node in turn, and gives the model's outputs.
+  Balls run(const Model& model, BallSpan inputs);
+
+ protected:
+  /// Runs the body that the center of the condition picks.
+  Balls run_branch(const v8::If& op, BallSpan in);
+};
+
+}  // namespace opref::judge

@@ -1,0 +1,82 @@
+#include "opref/judge/judge.h"
+
+#include "module.h"
+#include "opref/graph/isolate.h"
+
+namespace opref::python {
+namespace {
+
+void bind_verdict(py::module_& module) {
+  py::class_<Finding>(module, "Finding", "The element that a verdict rests on most.")
+      .def_readonly("output", &Finding::output)
+      .def_readonly("position", &Finding::position)
+      .def_readonly("node", &Finding::node)
+      .def_readonly("inputs", &Finding::inputs)
+      .def_readonly("expected", &Finding::expected)
+      .def_readonly("actual", &Finding::actual)
+      .def_readonly("ulps", &Finding::ulps)
+      .def_readonly("bound", &Finding::bound)
+      .def_readonly("rule", &Finding::rule);
+
+  const auto text = [](const Verdict& self) { return to_string(self); };
+  py::class_<Verdict>(module, "Verdict", "What the judge says of one run. `str` gives the reasons.")
+      .def_property_readonly(
+          "outcome", [](const Verdict& self) { return to_string(self.outcome); },
+          "'pass', 'differs', 'inconclusive' or 'fail'.")
+      .def_property_readonly("passed", &Verdict::passed, "True for 'pass' and 'differs'.")
+      .def_readonly("reason", &Verdict::reason)
+      .def_readonly("compared", &Verdict::compared)
+      .def_readonly("unspecified", &Verdict::unspecified)
+      .def_readonly("differing", &Verdict::differing)
+      .def_readonly("failing", &Verdict::failing)
+      .def_readonly("budget", &Verdict::budget,
+                    "The largest share of its bound that an element used.")
+      .def_readonly("aggregate", &Verdict::aggregate,
+                    "A lone sum's aggregate error; the limit is 1.")
+      .def_readonly("screen", &Verdict::screen, "The screen's score; the limit is 3.")
+      .def_readonly("worst", &Verdict::worst)
+      .def("__bool__", &Verdict::passed)
+      .def("__str__", text)
+      .def("__repr__", text);
+}
+
+}  // namespace
+
+void bind_judge(py::module_& module) {
+  bind_verdict(module);
+  module.def("profiles", [] {
+    std::vector<std::string_view> names;
+    for (const Profile& profile : profiles()) names.push_back(profile.name);
+    return names;
+  });
+  module.def(
+      "check",
+      [](const Model& model, const Tensors& inputs, const Tensors& outputs,
+         std::string_view profile, bool is_random) {
+        return check(model, inputs, outputs, find_profile(profile),
+                     is_random ? Data::random : Data::given);
+      },
+      "graph"_a, "inputs"_a, "outputs"_a, "profile"_a, "is_random"_a, py::call_guard<Unlocked>());
+  module.def("is_arithmetic", is_arithmetic, "graph"_a, "node"_a);
+  module.def(
+      "fitted_array",
+      [](std::string_view profile, const Tensor& x) { return fitted_to(find_profile(profile), x); },
+      "profile"_a, "array"_a);
+  module.def(
+      "fitted_graph",
+      [](std::string_view profile, const Model& x) { return fitted_to(find_profile(profile), x); },
+      "profile"_a, "graph"_a);
+
+  py::class_<Isolator>(module, "Isolator", "Cuts single nodes out of a graph.")
+      .def(py::init<const Model&>(), "graph"_a, py::keep_alive<1, 2>())
+      .def("is_constant", &Isolator::is_constant, "value"_a)
+      .def("variable_inputs", &Isolator::variable_inputs, "node"_a)
+      .def(
+          "isolate",
+          [](const Isolator& self, size_t node, const std::vector<Operand>& operands) {
+            return self.isolate(node, operands);
+          },
+          "node"_a, "operands"_a);
+}
+
+}  // namespace opref::python

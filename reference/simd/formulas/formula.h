@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+
+/// @file
+/// What each element-wise kernel computes, written once for every number type.
+///
+/// `real` runs on vectors (lanes.h) and, where double cannot decide the rounding, on MPFR numbers
+/// (precise.h). It must not cancel, so that its relative error stays a small multiple of the
+/// working precision. `integer`, if present, runs on `int64_t` and `uint64_t`. Each file of this
+/// folder ends with the list of its formulas.
+
+namespace opref::formula {
+
+/// What it takes to round a formula correctly to f32 and below.
+enum class Rounding : uint8_t {
+  /// At most one IEEE operation rounds. Then f32 computes it natively, and for narrower types a
+  /// first rounding to double does no harm.
+  single,
+  /// The result in double passes the rounding test or is computed again with MPFR.
+  tested,
+};
+
+/// The relative error that a tested formula may have on quick vectors.
+inline constexpr double quick_error = 0x1p-42;
+
+template <int Arity, Rounding Kind>
+struct Formula {
+  static constexpr int arity = Arity;
+  static constexpr Rounding rounding = Kind;
+};
+
+/// Two's complement bits, on which arithmetic wraps.
+[[gnu::always_inline]] constexpr uint64_t wrapping(auto value) {
+  return static_cast<uint64_t>(value);
+}
+
+template <class... Formulas>
+struct List {};
+
+}  // namespace opref::formula
