@@ -22,14 +22,19 @@ constexpr auto count_names = name_table("one", "optional", "many");
 AttributeValue to_attribute(const py::handle& value, const AttributeValue& like) {
   const auto convert = [&]<class T>(const T& /*kind*/) -> AttributeValue {
     py::detail::make_caster<T> caster;
-    // Left to itself, pybind11 would take any object for a boolean.
-    const bool strict = std::same_as<T, bool> || std::same_as<T, int64_t> || std::same_as<T, Body>;
+    // Left to itself, pybind11 would take any object for a boolean, and truncate floats.
+    const bool strict = !std::same_as<T, double> && !std::same_as<T, std::vector<double>>;
     if (value.is_none() || !caster.load(value, !strict)) {
       throw Error("{} is no {}", py::repr(value).cast<std::string>(), kind_names[like.index()]);
     }
     return py::detail::cast_op<T>(caster);
   };
   AttributeValue result = std::visit(convert, like);
+  const auto* number = std::get_if<double>(&result);
+  if (number != nullptr && py::isinstance<py::int_>(value) && !value.equal(py::float_(*number))) {
+    throw Error("{} has more digits than a float attribute holds",
+                py::repr(value).cast<std::string>());
+  }
   // The caller may change the array later.
   if (auto* tensor = std::get_if<Tensor>(&result)) *tensor = reference::copied(*tensor);
   return result;

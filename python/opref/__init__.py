@@ -9,8 +9,10 @@ import re
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from opref._core import Dimension, Error, Shape, dtype, num_threads, set_num_threads
+from opref._core import Dimension, Error, Shape, Verdict, dtype, num_threads, set_num_threads
+from opref.judge import check
 from opref.model import Model, TensorInfo, read_model
+from opref.validate import validate_model
 from opref.values import Value, constant, parameter
 
 __all__ = [
@@ -20,12 +22,15 @@ __all__ = [
     "Shape",
     "TensorInfo",
     "Value",
+    "Verdict",
+    "check",
     "constant",
     "dtype",
     "num_threads",
     "parameter",
     "read_model",
     "set_num_threads",
+    "validate_model",
 ]
 
 if TYPE_CHECKING:

@@ -14,6 +14,7 @@ ShapeLike: TypeAlias = Shape | str | Sequence[int | str | Dimension | None]
 
 INTEGER_TYPES = frozenset(_core.type_set("integer"))
 REAL_TYPES = frozenset(_core.type_set("float|nf4|f8e8m0"))
+SATURATING_TYPES = {"f4e2m1": (-6, 6), "nf4": (-1, 1), "f8e8m0": (2.0**-127, 2.0**127)}
 
 
 def element_type_of(array: Array) -> str:
@@ -26,7 +27,7 @@ def as_element_type(value: DTypeLike) -> str:
     if isinstance(value, str):
         return value
     try:
-        return _core.element_type_of(np.dtype(value))
+        return _core.element_type_of(np.dtype("" if value is None else value))
     except TypeError:
         raise Error(f"{value!r} is not an element type") from None
 
@@ -43,19 +44,19 @@ def as_shape(value: ShapeLike) -> Shape:
 def is_literal(value: object) -> bool:
     """Whether the value is plain Python, and so has no element type of its own."""
     if isinstance(value, list | tuple | range):
-        return all(is_literal(item) or isinstance(item, np.generic) for item in value)
+        return all(map(is_literal, value))
     return isinstance(value, bool | int | float | str) and not isinstance(value, np.generic)
 
 
-def literal_type(values: Sequence[object], allowed: Sequence[str]) -> str:
-    """The type for literals that nothing else gives one: boolean, i64, f32 or string."""
+def literal_type(values: Sequence[object], allowed: Sequence[str], real: str = "f32") -> str:
+    """The type for literals that nothing else gives one: boolean, i64, string or `real`."""
     items = [item for value in values for item in _items(value).flat]
     if any(isinstance(item, str) for item in items):
         return "string"
-    if items and all(isinstance(item, bool | np.bool_) for item in items):
+    if items and all(isinstance(item, bool) for item in items):
         return "boolean"
-    integral = all(isinstance(item, int | np.integer) for item in items)
-    return "i64" if integral and "i64" in allowed else "f32"
+    integral = all(isinstance(item, int) for item in items)
+    return "i64" if integral and "i64" in allowed else real
 
 
 def from_literal(value: object, element_type: str) -> Array:
@@ -106,7 +107,12 @@ def _rounded(items: Array, element_type: str) -> Array:
     except OverflowError:
         raise Error(f"a number is too large for {element_type}") from None
     array = _core.convert(wide, element_type)
-    overflowed = np.isfinite(wide) & ~np.isfinite(_core.convert(array, "f64"))
-    if overflowed.any():
-        raise Error(f"{wide[overflowed][0]} is too large for {element_type}")
+    for position, item in np.ndenumerate(items):
+        if isinstance(item, int) and 2**53 < abs(item) < 2**63:  # f64 has rounded it already.
+            array[position] = _core.convert(np.array(item), element_type)
+    lowest, highest = SATURATING_TYPES.get(element_type, (-np.inf, np.inf))
+    changed_kind = np.isfinite(wide) != np.isfinite(_core.convert(array, "f64"))
+    outside = changed_kind | (wide < lowest) | (wide > highest)
+    if outside.any():
+        raise Error(f"{wide[outside][0]} is outside the range of {element_type}")
     return array

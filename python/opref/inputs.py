@@ -25,7 +25,8 @@ class MadeInput:
 
     def __str__(self) -> str:
         shape = ",".join(map(str, self.array.shape))
-        return f"{self.info.name}: {arrays.element_type_of(self.array)}[{shape}], {self.how or 'given'}"
+        element_type = arrays.element_type_of(self.array)
+        return f"{self.info.name}: {element_type}[{shape}], {self.how or 'given'}"
 
 
 def make_inputs(model: Model, given: Tensors | None = None, seed: int = 0) -> list[MadeInput]:
@@ -97,7 +98,7 @@ def _with_static_shapes(model: Model, known: dict[int, Array]) -> Model:
 
 
 def _table_sizes(model: Model) -> dict[int, int]:
-    """For each value whose elements become the indices of a Gather, the shortest axis they index."""
+    """For each value whose elements reach a Gather as indices, the shortest axis they index."""
     graph = model.graph
     limits: dict[int, list[int]] = defaultdict(list)
     for node in reversed(graph.nodes):

@@ -77,7 +77,7 @@ class Model:
         graph = self.graph
         if isinstance(outputs, str):
             raise Error("outputs must be a list of names")
-        wanted = graph.outputs if outputs is None else [graph.find_value(x) for x in outputs]
+        wanted = graph.outputs if outputs is None else [graph.find_value(str(x)) for x in outputs]
         return graph.evaluate(self.input_arrays(inputs), wanted)
 
     def with_shapes(self, shapes: Mapping[str, ShapeLike]) -> Self:

@@ -1,5 +1,6 @@
 """Calling an op: on arrays at once, or on graph values to build a model."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -103,12 +104,21 @@ def build_graph(outputs: Sequence[Value], parameters: Sequence[Value]) -> _core.
         for index, output in enumerate(added[call] if name else []):
             graph.set_names(output, [name if len(call.outputs) == 1 else f"{name}.{index}"])
 
+    sources = [x.call.inputs[0] if x.call.op.name == "Result-1" else x for x in outputs]
+    calls = _calls_in_order(sources, [x.call for x in parameters])
+    named = dict.fromkeys([*calls, *(x.call for x in [*parameters, *outputs])])
+    names = Counter(call.name for call in named if call.name)
+    if repeated := [name for name, count in names.items() if count > 1]:
+        raise Error(f'several nodes are named "{repeated[0]}"')
+
+    def unused(name: str) -> str:
+        return unused(f"{name}_") if name in names else name
+
     for position, value in enumerate(parameters):
         if value.call.op.name != "Parameter-1" or value.call in added:
             raise Error(f"input {position}, {value}, is no parameter or is listed twice")
-        add(value.call, value.call.name or f"input{position}")
-    sources = [x.call.inputs[0] if x.call.op.name == "Result-1" else x for x in outputs]
-    for call in _calls_in_order(sources, added):
+        add(value.call, value.call.name or unused(f"input{position}"))
+    for call in calls:
         if call.op.name == "Parameter-1":
             raise Error(f"the outputs need {Value(call, 0)}, which is not among the inputs")
         add(call, call.name)
@@ -118,7 +128,7 @@ def build_graph(outputs: Sequence[Value], parameters: Sequence[Value]) -> _core.
         if output is not source and output.call.name:
             graph.set_names(returned, [output.call.name])
         elif not source.call.name:
-            graph.set_names(returned, [f"output{position}"])
+            graph.set_names(returned, [unused(f"output{position}")])
     return graph
 
 
@@ -175,20 +185,24 @@ class _Caller:
         for i, port in enumerate(ports):
             if given[i] is None:
                 raise Error(f"input {port.name} is missing")
+            if isinstance(given[i], list | tuple) and any(isinstance(x, Value) for x in given[i]):
+                raise Error(f"input {port.name} is a list of graph values; join them with concat")
             groups.setdefault(port.variable or i, []).append(i)
         for members in groups.values():
-            self._give_types(given, members, _core.type_set(ports[members[0]].type_set))
+            self._give_types(given, members, ports[members[0]])
         return given
 
-    @staticmethod
-    def _give_types(given: list[Any], members: list[int], allowed: list[str]) -> None:
+    def _give_types(self, given: list[Any], members: list[int], port: _core.Port) -> None:
         literals = [i for i in members if arrays.is_literal(given[i])]
         types = []
         for i in members:
             if i not in literals:
                 given[i] = given[i] if isinstance(given[i], Value) else arrays.from_typed(given[i])
                 types.append(_type_of(given[i]))
-        types.append(arrays.literal_type([given[i] for i in literals], allowed))
+        # Where the type does not reach the result, as in Convert, a float keeps all its digits.
+        is_hidden = port.variable and port.variable not in {x.variable for x in self.schema.outputs}
+        allowed, real = _core.type_set(port.type_set), "f64" if is_hidden else "f32"
+        types.append(arrays.literal_type([given[i] for i in literals], allowed, real))
         element_type = next(name for name in types if name != "dynamic")
         for i in literals:
             given[i] = arrays.from_literal(given[i], element_type)

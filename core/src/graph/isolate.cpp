@@ -31,8 +31,7 @@ Model Isolator::isolate(size_t node, Operands operands) const {
   if (operands.size() != variables.size()) {
     throw Error("the node has {} variable inputs, not {}", variables.size(), operands.size());
   }
-  Model result;
-  result.name = model_->name;
+  Model result = model_->emptied();
   std::map<ValueId, ValueId> copies;
   for (size_t i = 0; i < variables.size(); ++i) {
     const TensorType& type = operands[i].type;

@@ -43,6 +43,19 @@ std::vector<ValueId> Model::add_like(const Model& source, const Node& node,
   return outputs;
 }
 
+void Model::check_weights() const {
+  if (weights_check_) weights_check_();
+}
+
+Model Model::emptied() const {
+  check_weights();
+  Model result;
+  result.name = name;
+  result.rt_info = rt_info;
+  result.weights_check_ = weights_check_;
+  return result;
+}
+
 void Model::set_names(ValueId value, std::vector<std::string> names) {
   std::erase(names, "");
   values_.at(value).names = std::move(names);
@@ -118,9 +131,7 @@ std::vector<Operand> Model::infer(Operands parameters) const {
 const Model& model_of(const Body& body) { return dynamic_cast<const Model&>(*body.graph); }
 
 Model with_ops(const Model& model, FunctionRef<Op(const Node&)> op_for) {
-  Model result;
-  result.name = model.name;
-  result.rt_info = model.rt_info;
+  Model result = model.emptied();
   for (Node node : model.nodes()) {
     node.op = op_for(node);
     result.add_like(model, node, node.inputs);

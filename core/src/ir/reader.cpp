@@ -174,6 +174,7 @@ Model read_file(const std::filesystem::path& path) {
   Model model = GraphReader(net, version, weights, 0).read();
   model.name = net.attribute("name").as_string("model");
   model.rt_info = rt_info_of(net);
+  model.watch_weights(weights.change_check());
   return model;
 }
 

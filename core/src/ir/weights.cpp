@@ -1,6 +1,7 @@
 #include "src/ir/weights.h"
 
 #include <sys/mman.h>
+#include <sys/stat.h>
 
 #include <array>
 #include <cstdio>
@@ -11,28 +12,49 @@
 
 namespace opref::ir {
 
-void WeightReader::map() {
-  const auto failure = [&](std::error_code cause) {
+namespace {
+
+constexpr int64_t least_mapped_bytes = 1 << 20;
+
+/// What changes when a file is written: its size and its time.
+std::array<int64_t, 3> stamp_of(std::FILE* file) {
+  struct stat status{};
+  fstat(fileno(file), &status);
+  return {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+}
+
+}  // namespace
+
+void WeightReader::open() {
+  const auto failure = [&](std::error_code cause = {errno, std::generic_category()}) {
     return Error("cannot read {}: {}", path_.string(), cause.message());
   };
   std::error_code cause;
-  const size_t size = std::filesystem::file_size(path_, cause);
+  size_ = static_cast<int64_t>(std::filesystem::file_size(path_, cause));
   if (cause) throw failure(cause);
-  if (size > 0) {
-    const auto close = [](std::FILE* file) { std::fclose(file); };
-    const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path_.c_str(), "rb"));
-    void* address =
-        file ? mmap(nullptr, size, PROT_READ, MAP_PRIVATE, fileno(file.get()), 0) : MAP_FAILED;
-    if (address == MAP_FAILED) throw failure({errno, std::generic_category()});
-    bytes_ = {static_cast<std::byte*>(address), [size](std::byte* start) { munmap(start, size); }};
+  std::FILE* opened = std::fopen(path_.c_str(), "rbe");
+  if (opened == nullptr) throw failure();
+  const std::shared_ptr<std::FILE> file(opened, [](std::FILE* handle) { std::fclose(handle); });
+
+  if (size_ < least_mapped_bytes) {
+    const auto buffer = std::make_shared<Tensor>(ElementType::u8, Shape{size_});
+    size_ = static_cast<int64_t>(std::fread(buffer->data(), 1, size_, opened));
+    bytes_ = {buffer, buffer->data()};
+    return;
   }
-  size_ = static_cast<int64_t>(size);
-  mapped_ = true;
+  void* address = mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, fileno(opened), 0);
+  if (address == MAP_FAILED) throw failure();
+  bytes_ = {static_cast<std::byte*>(address),
+            [size = size_](std::byte* start) { munmap(start, size); }};
+  change_check_ = [file, path = path_, stamp = stamp_of(opened)] {
+    if (stamp_of(file.get()) == stamp) return;
+    throw Error("{} has been rewritten since the model was read; read it again", path.string());
+  };
 }
 
 Tensor WeightReader::read(ElementType type, Shape shape, Extent extent) {
   if (element_count(shape) == 0) return {type, std::move(shape)};
-  if (!mapped_) map();
+  if (bytes_ == nullptr) open();
   if (extent.offset < 0 || extent.size < 0 || extent.size > size_ - extent.offset) {
     throw Error("its {} bytes at offset {} lie outside {}, which has {}", extent.size,
                 extent.offset, path_.string(), size_);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <iosfwd>
 #include <map>
 #include <memory>
@@ -19,21 +20,25 @@ struct Extent {
   int64_t size;
 };
 
-/// Maps the file when the first constant asks for it.
+/// Opens the file when the first constant asks for it. A large file is mapped, a small one read.
 class WeightReader {
  public:
   explicit WeightReader(std::filesystem::path path) : path_(std::move(path)) {}
 
-  /// A view of the mapped bytes, or a copy if they are strings or not aligned. Throws `Error`.
+  /// A view of the file's bytes, or a copy if they are strings or not aligned. Throws `Error`.
   Tensor read(ElementType type, Shape shape, Extent extent);
 
+  /// A function that throws `Error` once a mapped file has been rewritten in place, as OpenVINO's
+  /// `save_model` does. Empty if nothing is mapped.
+  const std::function<void()>& change_check() const { return change_check_; }
+
  private:
-  void map();
+  void open();
 
   std::filesystem::path path_;
-  bool mapped_ = false;
   std::shared_ptr<const std::byte> bytes_;
   int64_t size_ = 0;
+  std::function<void()> change_check_;
 };
 
 /// Appends constants to a stream, each aligned for its type.

@@ -7,6 +7,7 @@
 #include "opref/ir/ir.h"
 #include "opref/ops/catalog.h"
 #include "opref/ops/infrastructure.h"
+#include "opref/types/text.h"
 #include "src/ir/spelling.h"
 #include "src/ir/weights.h"
 
@@ -15,7 +16,10 @@ namespace ir {
 namespace {
 
 void set(pugi::xml_node element, const std::string& name, const auto& value) {
-  element.append_attribute(name.c_str()) = fmt::format("{}", value).c_str();
+  const std::string text = fmt::format("{}", value);
+  if (text.find('\0') != std::string::npos)
+    throw Error("XML cannot hold the NUL in {}", quote(text));
+  element.append_attribute(name.c_str()) = text.c_str();
 }
 
 void append_rt_info(pugi::xml_node element, const std::string& xml) {
@@ -39,6 +43,7 @@ class GraphWriter {
   GraphWriter(const Model& model, WeightWriter& weights) : model_(&model), weights_(&weights) {}
 
   void write(pugi::xml_node net) const {
+    model_->check_weights();
     pugi::xml_node layers = net.append_child("layers");
     pugi::xml_node edges = net.append_child("edges");
     for (size_t id = 0; id < model_->nodes().size(); ++id) {

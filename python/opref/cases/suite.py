@@ -62,6 +62,8 @@ def _check_replaceable(folder: Path) -> None:
         return
     if not folder.is_dir():
         raise Error(f"{folder} is a file, not a folder")
+    if Path.cwd().is_relative_to(folder.resolve()):
+        raise Error(f"{folder} would be replaced, but is the current folder; name one inside it")
     files = {path.relative_to(folder) for path in folder.rglob("*") if not path.is_dir()}
     if files and Path(MANIFEST) in files:
         files -= {Path(MANIFEST), *(name for case in read_suite(folder) for name in case.files())}

@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from opref._core import Error
-from opref.cli import generate, inspect, ops, run
+from opref.cli import check, generate, inspect, ops, run, status, validate
 
-COMMANDS = {"ops": ops, "inspect": inspect, "run": run, "generate": generate}
-BAD_INPUT = 2
+COMMANDS = {
+    x.__name__.rpartition(".")[2]: x for x in (ops, inspect, run, check, generate, validate)
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -26,15 +27,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         module.add_arguments(commands.add_parser(name, help=summary, description=module.__doc__))
     options = parser.parse_args(arguments)
     try:
-        status: int = COMMANDS[options.command].run(options)
+        result: int = COMMANDS[options.command].run(options)
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader has gone, as after `| head`; Python must not flush to it again on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 128 + signal.SIGPIPE
-    except (Error, OSError) as error:
+    except (Error, OSError, MemoryError) as error:
         print(f"opref: {error}", file=sys.stderr)
-        return BAD_INPUT
+        return status.BAD_INPUT
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
-    return status
+    return result

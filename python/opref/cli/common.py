@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from opref._core import Error
+from opref._core import Error, profiles
 from opref.arrays import Array
 from opref.inputs import make_inputs
 from opref.model import Model, read_model
@@ -53,6 +53,16 @@ def add_inputs(parser: ArgumentParser) -> None:
     add_seed(parser)
 
 
+def add_profile(parser: ArgumentParser) -> None:
+    """Adds --profile."""
+    parser.add_argument(
+        "--profile",
+        choices=profiles(),
+        default="f32",
+        help="the precision that the plugin may keep tensors in (default: f32)",
+    )
+
+
 @contextmanager
 def naming(path: Path) -> Iterator[None]:
     """Puts the file's name before the message of any `Error`."""
@@ -77,7 +87,7 @@ def chosen_inputs(model: Model, options: Namespace) -> list[Array]:
     with naming(options.model):
         inputs = make_inputs(model, given, options.seed)
     for item in inputs:
-        print(f"input  {item}")
+        print(f"input      {item}")
     return [item.array for item in inputs]
 
 

@@ -1,6 +1,6 @@
 """Evaluate a model. Inputs that are not given are made from a seed."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 import numpy as np
@@ -14,11 +14,21 @@ from opref.npz import save_arrays
 SHOWN_ELEMENTS = 6
 
 
+def _npz_path(text: str) -> Path:
+    if not text.endswith(".npz"):
+        raise ArgumentTypeError(f"{text!r} does not end in .npz")
+    return Path(text)
+
+
 def add_arguments(parser: ArgumentParser) -> None:
     add_model(parser)
     add_inputs(parser)
-    parser.add_argument("-o", "--output", type=Path, metavar="OUT.npz", help="save the outputs")
-    parser.add_argument("--save-inputs", type=Path, metavar="IN.npz", help="save the inputs too")
+    parser.add_argument(
+        "-o", "--output", type=_npz_path, metavar="OUT.npz", help="save the outputs"
+    )
+    parser.add_argument(
+        "--save-inputs", type=_npz_path, metavar="IN.npz", help="save the inputs too"
+    )
 
 
 def _preview(array: Array) -> str:
@@ -38,12 +48,15 @@ def _by_name(model: Model, values: list[int], arrays: list[Array]) -> dict[str, 
 
 
 def run(options: Namespace) -> int:
+    input_files = {path.resolve() for path in (options.inputs, options.save_inputs) if path}
+    if options.output and options.output.resolve() in input_files:
+        raise Error(f"{options.output}: the outputs would replace the inputs")
     model = chosen_model(options)
     inputs = chosen_inputs(model, options)
     with naming(options.model):
         outputs = model.evaluate(inputs)
     for info, array in zip(model.outputs, outputs, strict=True):
-        print(f"output {info.name}: {_preview(array)}")
+        print(f"output     {info.name}: {_preview(array)}")
     if options.save_inputs:
         save_arrays(options.save_inputs, _by_name(model, model.graph.inputs, inputs))
     if options.output:

@@ -20,6 +20,7 @@ std::vector<T> run_dataflow(const Model& model, std::span<const T> inputs,
   if (inputs.size() != model.inputs().size()) {
     throw Error("the model takes {} inputs, not {}", model.inputs().size(), inputs.size());
   }
+  model.check_weights();
   std::vector<size_t> uses = count_uses(model, wanted);
   std::vector<T> live(uses.size());
   const auto take = [&](std::span<const ValueId> values) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -48,6 +49,15 @@ class Model : public Subgraph {
   void set_rt_info(ValueId value, std::string xml) { values_.at(value).rt_info = std::move(xml); }
   void set_node_rt_info(size_t node, std::string xml) { nodes_.at(node).rt_info = std::move(xml); }
 
+  /// Sets and runs a check that throws `Error` if the memory of the constants has changed.
+  /// @{
+  void watch_weights(std::function<void()> check) { weights_check_ = std::move(check); }
+  void check_weights() const;
+  /// @}
+
+  /// A model without nodes that can take over this one's.
+  Model emptied() const;
+
   const std::vector<Node>& nodes() const { return nodes_; }
   const std::vector<Value>& values() const { return values_; }
   const std::vector<ValueId>& inputs() const { return inputs_; }
@@ -80,6 +90,7 @@ class Model : public Subgraph {
   std::vector<Value> values_;
   std::vector<ValueId> inputs_;
   std::vector<ValueId> outputs_;
+  std::function<void()> weights_check_;
 };
 
 /// How messages name the node.

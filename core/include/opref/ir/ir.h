@@ -13,8 +13,8 @@ namespace opref {
 /// How deep bodies may lie inside bodies.
 inline constexpr int max_body_depth = 32;
 
-/// Reads IR of version 10 or 11. Constants are mapped from the `.bin`, which must not be changed
-/// in place while they live. Throws `Error`, naming the file, the node and the cause.
+/// Reads IR of version 10 or 11. A `.bin` of 1 MB or more is mapped, not copied; if it is later
+/// rewritten in place, using the model is an error. Throws `Error`, naming file, node and cause.
 Model read_model(const std::filesystem::path& xml_path);
 
 /// Writes IR of version 11. Existing files are replaced only once both new ones are complete.
