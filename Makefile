@@ -3,7 +3,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-CXX_FILES = $(shell find core reference python/bindings tests -name '*.cpp' -o -name '*.h')
+CXX_FILES = $(shell find core reference python/bindings tests examples -name '*.cpp' -o -name '*.h')
 
 # Keeps OpenVINO from starting its usage telemetry.
 export CI := true

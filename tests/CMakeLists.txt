@@ -22,3 +22,7 @@ foreach(program unit conformance)
       SKIP_REGULAR_EXPRESSION "OPREF_ISA is \"${level}\", but this CPU runs")
   endforeach()
 endforeach()
+
+# Built here so that it is linted; a Python test builds it against the installed package.
+add_executable(cpp_example ../examples/cpp/main.cpp)
+target_link_libraries(cpp_example PRIVATE opref::core)

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "opref/reference/element_type.h"
+#include "simd/compensated.h"
 
 /// @file
 /// The vector loops that each instruction-set level exports. They take raw pointers and use no
@@ -62,6 +63,8 @@ struct ProductLoops {
   /// sums[i * stride + j] += left line i times right line j.
   void (*multiply)(const double* left, const double* right, int64_t rows, int64_t columns,
                    int64_t terms, double* sums, int64_t stride);
+  /// Adds the terms to a compensated sum.
+  void (*compensate)(const double* terms, int64_t count, CompensatedSum<double>& sum);
   ThinLoops<float> thin_f32;
   ThinLoops<double> thin_f64;
 };

@@ -105,6 +105,23 @@ template <class T>
   *magnitudes += magnitude.sum();
 }
 
+[[gnu::flatten]] void compensate(const double* terms, int64_t count, CompensatedSum<double>& sum) {
+  int64_t done = 0;
+  if (count >= 4 * Doubles::size) {
+    CompensatedSum<Doubles> wide;
+    for (; done + Doubles::size <= count; done += Doubles::size)
+      wide.add(Doubles::load(terms + done));
+    double highs[Doubles::size];
+    double lows[Doubles::size];
+    wide.high.store(highs);
+    wide.low.store(lows);
+    for (const double high : highs) sum.add(high);
+    for (const double low : lows) sum.lose(CompensatedSum<double>::add_with_error(sum.low, low));
+    sum.lose(wide.lost.sum());
+  }
+  for (; done < count; ++done) sum.add(terms[done]);
+}
+
 constexpr ProductLoops products{
     .row_panel = row_panel,
     .column_panel = column_panel,
@@ -112,6 +129,7 @@ constexpr ProductLoops products{
     .pack_lines = pack_lines,
     .pack_term = pack_term,
     .multiply = multiply,
+    .compensate = compensate,
     .thin_f32 = {combine_rows<float>, dot<float>},
     .thin_f64 = {combine_rows<double>, dot<double>},
 };

@@ -22,35 +22,42 @@ struct SumRun {
 };
 
 /// Stores the runs of one block of a product, after redoing the sums that double leaves in doubt.
+/// All its runs cover the same columns.
 class ProductRounder {
  public:
   /// A term passes through at most `additions` roundings on its way into a sum.
   ProductRounder(const Product& product, int64_t additions);
 
   /// Stores the run unless more than `patience` of its sums are in doubt. Redoing one costs about
-  /// as much as computing sixty, so the caller may prefer to come back with tighter magnitudes.
+  /// as much as computing twenty, so the caller may prefer to come back with tighter magnitudes.
   bool try_store(const SumRun& run, int64_t patience);
 
   void store(const SumRun& run) { try_store(run, run.count); }
 
  private:
-  /// What proves a line's sums exact, without computing them again.
-  struct LineFacts {
-    double grain = 0;    ///< A power of two that divides every term; 0 until it is needed.
-    uint64_t signs = 0;  ///< The sign bits of the first 64 terms.
+  /// A row or column, read once when one of its sums needs a second look.
+  struct Line {
+    std::vector<double> reals;
+    std::vector<uint64_t> integers;
+    double grain = 0;             ///< A power of two that divides every term; 0 until it is needed.
+    std::vector<uint64_t> signs;  ///< The terms' sign bits, found with the grain.
+
+    void study();
   };
 
-  const LineFacts& facts(const Factor& factor, int64_t line, LineFacts& cached) const;
-  bool is_exact(const SumRun& run, int64_t index);
-  double settled(int64_t row, int64_t column) const;
-  void store_integers(const SumRun& run) const;
+  Line& line(const Factor& factor, int64_t index, Line& cached) const;
+  Line& row_of(const SumRun& run);
+  Line& column_of(const SumRun& run, int64_t index);
+
+  bool prove_exact(const SumRun& run, int64_t index);
+  double settled(const SumRun& run, int64_t index);
+  void store_integers(const SumRun& run);
 
   const Product* product_;
   double error_;
-  int64_t fact_row_ = -1;
-  int64_t fact_column_ = -1;
-  LineFacts row_facts_;
-  std::vector<LineFacts> column_facts_;
+  int64_t row_index_ = -1;
+  Line row_;
+  std::vector<Line> columns_;
 };
 
 }  // namespace opref::reference

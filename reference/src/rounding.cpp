@@ -1,6 +1,7 @@
 #include "src/rounding.h"
 
 #include <cmath>
+#include <span>
 
 #include "simd/loops.h"
 #include "src/blocks.h"
@@ -12,19 +13,11 @@ namespace {
 /// Products of two f32 values span 2^-298 to 2^256, and a sum has at most 2^40 of them.
 constexpr int exact_sum_precision = 640;
 
-/// Adds `term` to `sum`, and returns exactly what the addition lost (Knuth's TwoSum).
-double add_with_error(double& sum, double term) {
-  const double before = sum;
-  sum += term;
-  const double added = sum - before;
-  return (before - (sum - added)) + (term - added);
-}
-
-void for_each_term(int64_t count, TermSource source, const auto& use) {
+void for_each_run(int64_t count, TermSource source, const auto& use) {
   for_each_block(0, count, [&](int64_t first, int64_t size) {
     Block<double> terms;
     source(first, size, terms.data());
-    for (int64_t i = 0; i < size; ++i) use(terms[i]);
+    use(std::span(terms).first(size));
   });
 }
 
@@ -43,14 +36,13 @@ bool is_decided(ElementType type, double value, double error) {
 }
 
 double settled_sum(int64_t count, TermSource source, ElementType type, double divisor) {
-  // The exact sum is within `lost` of `high + low`.
-  double high = -0.0;
-  double low = 0;
-  double lost = 0;
-  for_each_term(count, source, [&](double term) {
-    lost += std::abs(add_with_error(low, add_with_error(high, term)));
+  simd::CompensatedSum<double> near;
+  for_each_run(count, source, [&](std::span<const double> terms) {
+    simd::loops().product->compensate(terms.data(), std::ssize(terms), near);
   });
-  if (low != 0) lost += std::abs(add_with_error(high, low));
+  if (near.low != 0) near.lose(simd::CompensatedSum<double>::add_with_error(near.high, near.low));
+  const double high = near.high;
+  const double lost = near.lost;
 
   const double quotient = high / divisor;
   if (lost == 0 && std::fma(quotient, divisor, -high) == 0) return quotient;
@@ -59,7 +51,9 @@ double settled_sum(int64_t count, TermSource source, ElementType type, double di
   }
   return settle(type, exact_sum_precision, [&] {
     Precise sum = -0.0;
-    for_each_term(count, source, [&](double term) { sum += term; });
+    for_each_run(count, source, [&](std::span<const double> terms) {
+      for (const double term : terms) sum += term;
+    });
     return sum / divisor;
   });
 }

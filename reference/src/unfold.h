@@ -11,9 +11,10 @@
 /// @file
 /// Sliding windows as contiguous runs, for convolutions and pools of any rank.
 ///
-/// The output is cut into *bands* of rows of the first spatial axis. For a band, the input is
-/// copied once for each tap of the other axes, with the padding filled in. Taps of the first axis
-/// share those copies. What one tap reads for all of the band's positions is then one run.
+/// The output is cut into *bands* of rows of the first spatial axis, or parts of a very long
+/// row. For a band, the input is copied once for each tap of the other axes, with the padding
+/// filled in. Taps of the first axis share those copies. What one tap reads for all of the band's
+/// positions is then one run.
 
 namespace opref::reference {
 

@@ -160,5 +160,13 @@ TEST(Convolution, IsCorrectlyRoundedForRandomWindows) {
   }
 }
 
+TEST(Convolution, GivesTheSameWhenItMustCutARow) {
+  const Tensor line = normal(f32, {1, 2, 9001}, 1);
+  const Tensor filters = normal(f32, {2, 2, 130}, 2);
+  const Tensor expected = Op(v1::Convolution{}).evaluate(Tensors{line, filters})[0];
+  const Tensors in{line.reshaped({1, 2, 1, 1, 9001}), filters.reshaped({2, 2, 1, 1, 130})};
+  EXPECT_TRUE(same(Op(v1::Convolution{}).evaluate(in)[0].reshaped(expected.shape()), expected));
+}
+
 }  // namespace
 }  // namespace opref

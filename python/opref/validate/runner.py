@@ -116,7 +116,7 @@ class _NodeJudge:
         return Model.from_graph(self.isolator.isolate(position, operands))
 
     def _judge(self, position: int, arrays: list[Array]) -> Result:
-        """Judges the node on operands that the profile stores exactly, where bounds are tightest."""
+        """Judges the node on operands that the profile stores exactly: bounds are tight there."""
         arrays = [_core.fitted_array(self.profile, array) for array in arrays]
         # Plugins may refuse axes and shapes that come at run time, so those can become constants.
         is_index = [i > 0 and element_type_of(x) not in REAL_TYPES for i, x in enumerate(arrays)]

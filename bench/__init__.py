@@ -1,0 +1,1 @@
+"""Times opref beside PyTorch and OpenVINO. docs/performance.md gives the method."""

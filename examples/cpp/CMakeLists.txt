@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.22)
+project(example LANGUAGES CXX)
+
+find_package(opref REQUIRED)
+add_executable(example main.cpp)
+target_link_libraries(example PRIVATE opref::core)

@@ -1,0 +1,252 @@
+"""The judge passes honest arithmetic and catches planted faults."""
+
+import math
+
+import ml_dtypes
+import numpy as np
+import pytest
+
+import opref
+from adapters import ScaledWeights
+from opref import _core, ops
+from opref.cases import generate_cases
+from opref.plugins import Compiled
+from support import f32, i32, small_network
+
+
+def normal(*shape, seed=0):
+    return np.random.default_rng([seed, *shape]).standard_normal(shape, np.float32)
+
+
+def through(dtype, x):
+    return x.astype(dtype).astype(np.float32)
+
+
+def judge(function, inputs, output, profile="f32"):
+    parameters = [opref.parameter(x.dtype, x.shape) for x in inputs]
+    return opref.check(opref.Model([function(*parameters)], parameters), inputs, [output], profile)
+
+
+@pytest.mark.parametrize("op", [schema.name for schema in _core.catalog()])
+def test_the_reference_passes_and_a_gross_fault_does_not(op):
+    caught = 0
+    for case in generate_cases([op], ["f32", "f16", "f64", "i32", "u8", "boolean", "string"]):
+        model = case.model()
+        outputs = model.evaluate(case.inputs)
+        for profile in ("f32", "bf16"):
+            verdict = opref.check(model, case.inputs, outputs, profile)
+            assert verdict.outcome == "pass", f"{case.name}: {verdict}"
+            assert verdict.compared + verdict.unspecified == sum(x.size for x in outputs)
+        if case.name.endswith("/normal") and outputs[0].dtype.name in {
+            "float32",
+            "int32",
+            "int64",
+            "bool",
+        }:
+            with np.errstate(all="ignore"):
+                wrong = ~outputs[0] if outputs[0].dtype.kind != "f" else outputs[0] * 1.01 + 0.01
+            wrong = np.asarray(wrong, outputs[0].dtype)
+            verdict = opref.check(model, case.inputs, [wrong, *outputs[1:]])
+            unchanged = verdict.compared == 0 or np.array_equal(wrong, outputs[0], equal_nan=True)
+            assert verdict.outcome != "pass" or unchanged, f"{case.name}: {verdict}"
+            caught += verdict.outcome == "fail"
+    assert caught
+
+
+def test_a_failure_names_the_worst_element():
+    a, b = f32([[1, 2], [3, 4]]), f32([10, 20])
+    verdict = judge(
+        lambda a, b: ops.add(a, b, name="sum"), [a, b], f32([[11.000001, 22], [13, 25]])
+    )
+    assert not verdict.passed
+    assert str(verdict).splitlines() == [
+        "fail: 2 of 4 elements miss their bounds",
+        '  worst     "sum"[1,1], from Add-1 "sum"',
+        "  inputs    a = 4; b = 20",
+        "  expected  24",
+        "  actual    25, off by 5.24e+05 ULP",
+        "  bound     0 (one correctly rounded operation)",
+    ]
+
+
+@pytest.mark.parametrize("output", [f32([[1]]), np.float64([1]), f32([1, 1])])
+def test_type_and_shape_come_first(output):
+    assert judge(ops.relu, [f32([1])], output).reason.endswith("but must be f32[1]")
+
+
+def test_unspecified_elements_are_counted_and_the_rest_still_judged():
+    inputs = [i32([6, 6]), i32([0, 3])]
+    verdict = judge(ops.divide, inputs, i32([99, 2]))
+    assert (verdict.outcome, verdict.compared, verdict.unspecified) == ("pass", 1, 1)
+    assert judge(ops.divide, inputs, i32([99, 3])).outcome == "fail"
+
+    def gathered(x, indices):
+        return ops.exp(opref.opset7.gather(x, indices, 0))
+
+    inputs = [f32([0, 0]), i32([7, 1])]
+    assert judge(gathered, inputs, f32([math.nan, 1])).outcome == "pass"
+    assert judge(gathered, inputs, f32([1, 2])).outcome == "fail"
+
+
+def test_subnormals_may_be_flushed_only_where_the_profile_says_so():
+    inputs = [f32([2**-130, 2**-100]), f32([2**100, 2**-30])]
+    assert judge(ops.multiply, inputs, f32([0, 0])).outcome == "differs"
+    assert judge(ops.multiply, inputs, f32([0, 0]), "bf16").passed
+
+
+def test_a_result_outside_the_range_differs():
+    assert judge(ops.tanh, [f32([20])], f32([1.0000001])).outcome == "differs"
+
+
+def tanh_gelu(x):
+    return (
+        0.5
+        * x
+        * (1 + np.tanh(np.float32(math.sqrt(2 / math.pi)) * (x + np.float32(0.044715) * x**3)))
+    )
+
+
+def mvn(x):
+    return ops.mvn(x, [1], normalize_variance=True, eps=1e-5, eps_mode="inside_sqrt")
+
+
+def numpy_mvn(x, eps=1e-5, ddof=0):
+    return (x - x.mean(1, keepdims=True)) / np.sqrt(
+        x.var(1, keepdims=True, ddof=ddof) + np.float32(eps)
+    )
+
+
+def numpy_softmax(x):
+    powers = np.exp(x - x.max(-1, keepdims=True))
+    return powers / powers.sum(-1, keepdims=True)
+
+
+def attention(q, k, v):
+    return ops.scaled_dot_product_attention(q, k, v, causal=False)
+
+
+X, W = normal(20, 64), normal(64, 30)
+QKV = [normal(2, 9, 16, seed=seed) for seed in range(3)]
+
+
+@pytest.mark.parametrize(
+    ("function", "inputs", "honest", "faulty"),
+    [
+        (ops.exp, [X], np.exp, lambda x: through(np.float16, np.exp(x))),
+        (lambda x: ops.gelu(x, "tanh"), [X], tanh_gelu, ops.gelu),
+        (
+            ops.divide,
+            [X, X + 9],
+            lambda a, b: a * (1 / b),
+            lambda a, b: a * through(np.float16, 1 / b),
+        ),
+        (ops.matmul, [X, W], np.matmul, lambda a, b: a[:, 1:] @ b[1:]),
+        (ops.matmul, [X, W], np.matmul, lambda a, b: through(np.float16, a) @ b),
+        (ops.matmul, [np.round(X), np.round(W)], np.matmul, lambda a, b: np.nextafter(a @ b, 99)),
+        (ops.softmax, [X], numpy_softmax, lambda x: numpy_softmax(through(np.float16, x))),
+        (mvn, [X], numpy_mvn, lambda x: numpy_mvn(x, ddof=1)),
+        (mvn, [X / 300], numpy_mvn, lambda x: numpy_mvn(x, eps=1e-6)),
+        (
+            attention,
+            QKV,
+            lambda q, k, v: numpy_softmax(q @ k.mT / 4) @ v,
+            lambda q, k, v: numpy_softmax(q @ k.mT / 4.01) @ v,
+        ),
+        (
+            lambda x: ops.multiply(ops.add(x, 3), 0.7),
+            [X],
+            lambda x: x * np.float32(0.7) + np.float32(2.1),
+            lambda x: (x + 3) * 0.70001,
+        ),
+        (
+            lambda x: ops.relu(ops.add(ops.matmul(x, W), 1)),
+            [X],
+            lambda x: np.maximum(x @ W + 1, 0),
+            lambda x: np.maximum(x @ W + 1.01, 0),
+        ),
+    ],
+)
+def test_honest_f32_passes_and_a_fault_fails(function, inputs, honest, faulty):
+    assert judge(function, inputs, honest(*inputs)).outcome == "pass"
+    assert judge(function, inputs, faulty(*inputs)).outcome == "fail"
+
+
+@pytest.mark.parametrize(("profile", "dtype"), [("f16", np.float16), ("bf16", ml_dtypes.bfloat16)])
+def test_a_profile_allows_its_own_storage_and_no_more(profile, dtype):
+    stored = through(dtype, through(dtype, X) @ through(dtype, W))
+    assert judge(ops.matmul, [X, W], stored, profile).outcome == "pass"
+    assert judge(ops.matmul, [X, W], stored).outcome == "fail"
+    fitted = [through(dtype, X), through(dtype, W)]
+    assert judge(ops.matmul, fitted, stored, profile).outcome == "pass"
+    assert judge(ops.matmul, fitted, stored * np.float32(1.02), profile).outcome == "fail"
+
+
+def test_a_decision_may_go_either_way_only_within_the_rounding_before_it():
+    def chosen(x):
+        return ops.select(ops.greater(ops.exp(x), 1), x, -5.0)
+
+    x = f32([1e-9, 1])
+    assert judge(chosen, [x], f32([1e-9, 1])).outcome != "fail"
+    assert judge(chosen, [x], f32([-5, 1])).outcome == "pass"
+    assert judge(chosen, [x], f32([-5, -5])).outcome == "fail"
+    assert judge(lambda x: ops.greater(x, 0), [x], np.bool_([False, True])).outcome == "fail"
+
+
+def test_a_small_bias_in_a_long_sum_is_seen_in_the_aggregate():
+    a, b = normal(16, 2000), normal(2000, 16)
+    verdict = judge(ops.matmul, [a, b], (a @ b) * np.float32(1.0001))
+    assert (verdict.outcome, verdict.budget < 1, verdict.aggregate > 1) == (
+        "inconclusive",
+        True,
+        True,
+    )
+
+
+def test_a_deep_model_is_screened():
+    weights = [normal(64, 64, seed=seed) / 8 for seed in range(4)]
+
+    def network(x, matmul=ops.matmul, tanh=ops.tanh):
+        for matrix in weights:
+            x = tanh(matmul(x, matrix))
+        return x
+
+    honest = network(X, np.matmul, np.tanh)
+    verdict = judge(network, [X], honest)
+    assert (verdict.outcome, verdict.reason[:19]) == ("pass", "only the screen ran")
+    assert judge(network, [X], honest * np.float32(1.0001)).outcome == "fail"
+    honest[3, 5] = math.nan
+    assert judge(network, [X], honest).worst.position == "[3,5]"
+
+
+def test_validate_names_the_node_with_scaled_weights():
+    report = opref.validate_model(small_network(), ScaledWeights("conv2", 1.001))
+    assert [x.subject for x in report.failures] == ['Convolution-1 "conv2"', "the whole model"]
+    assert not report.passed
+
+
+class Picky:
+    """The reference as a plugin that refuses, or breaks on, one op."""
+
+    def __init__(self, op, breaks=False):
+        self.op, self.breaks = op, breaks
+
+    def compile(self, model):
+        if all(node.op.name != self.op for node in model.graph.nodes):
+            return Compiled(model.evaluate, "bf16")
+        if self.breaks:
+            return lambda inputs: inputs[9]
+        raise NotImplementedError("no kernel")
+
+
+def test_validate_lists_what_it_could_not_judge():
+    report = opref.validate_model(small_network(), Picky("MatMul-1"))
+    assert 'UNSUPPORTED MatMul-1 "logits": the plugin cannot compile it' in str(report)
+    assert (report.failures, report.passed) == ([], False)
+    report = opref.validate_model(small_network(), Picky("MatMul-1", breaks=True))
+    assert [x.outcome for x in report.failures] == ["crash", "crash"]
+
+
+def test_validate_judges_by_the_precision_that_the_plugin_used():
+    report = opref.validate_model(small_network(), Picky("If-8"), profile="f16")
+    assert report.passed
+    assert "precision  bf16, not the f16 asked for" in str(report)
