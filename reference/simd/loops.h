@@ -66,9 +66,36 @@ struct ProductLoops {
   ThinLoops<double> thin_f64;
 };
 
-/// Composites on one contiguous slice, in place.
+/// `count` slices of `length` doubles.
+struct Slices {
+  double* values;
+  int64_t count;
+  int64_t length;
+  /// 0 if the slices lie end to end. Otherwise they lie side by side, and this is the distance
+  /// between two elements of one slice.
+  int64_t pitch = 0;
+};
+
+/// What turns one query's products with the keys into its scores.
+struct Scoring {
+  double scale;
+  const double* mask;  ///< One value for each key, or null.
+  bool mask_is_boolean;
+  double sink;          ///< One more score, which has no key; -inf for none.
+  double least_weight;  ///< What a finite score gets if its exponential underflows.
+};
+
+/// Composites on slices, in place. A slice's result does not depend on its neighbours.
 struct SliceLoops {
-  void (*softmax)(double* values, int64_t count);
+  void (*softmax)(Slices slices);
+  void (*log_softmax)(Slices slices);
+  void (*subtract_mean)(Slices slices);
+  /// Subtracts the mean, and divides by sqrt(variance + `inner_eps`) + `outer_eps`.
+  void (*standardize)(Slices slices, double inner_eps, double outer_eps);
+  /// Replaces products with softmax's numerators, and returns its denominator.
+  double (*weigh_keys)(double* products, int64_t count, const Scoring& scoring);
+  void (*divide)(double* values, int64_t count, double divisor);
+  bool (*all_finite)(const double* values, int64_t count);
 };
 
 /// All that a level exports.

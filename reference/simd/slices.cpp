@@ -1,4 +1,4 @@
-// Composites on one contiguous slice of doubles.
+// Composites on slices of doubles. Each is written once, for both ways that slices can lie.
 
 #include "simd/lane_math.h"
 
@@ -7,34 +7,185 @@ namespace {
 
 constexpr double infinity = __builtin_inf();
 
-/// The largest value that is not NaN, or -inf.
-double largest(const double* values, int64_t total) {
+/// One contiguous slice, spread over the lanes. What it reduces to fills all of them.
+struct Row {
+  double* values;
+  int64_t length;
+
+  /// Calls `step(address, count)` for each vector.
+  void visit(const auto& step) const {
+    for_each_vector<Quick>(length,
+                           [&](int64_t first, int64_t count) { step(values + first, count); });
+  }
+  static Quick join_sums(Quick sums) { return hn::SumOfLanes(Quick::tag, sums.raw); }
+  static Quick join_maxima(Quick maxima) { return hn::MaxOfLanes(Quick::tag, maxima.raw); }
+};
+
+/// Slices side by side, one in each of the first `width` lanes.
+struct Columns {
+  double* values;
+  int64_t length;
+  int64_t pitch;
+  int64_t width;
+
+  void visit(const auto& step) const {
+    for (int64_t k = 0; k < length; ++k) step(values + k * pitch, width);
+  }
+  static Quick join_sums(Quick sums) { return sums; }
+  static Quick join_maxima(Quick maxima) { return maxima; }
+};
+
+void for_each_slice(Slices slices, const auto& transform) {
+  if (slices.pitch == 0) {
+    for (int64_t i = 0; i < slices.count; ++i) {
+      transform(Row{slices.values + i * slices.length, slices.length});
+    }
+    return;
+  }
+  for_each_vector<Quick>(slices.count, [&](int64_t first, int64_t count) {
+    transform(Columns{slices.values + first, slices.length, slices.pitch, count});
+  });
+}
+
+/// `x` with zeros beyond its first `count` lanes.
+Quick first_lanes(Quick x, int64_t count) {
+  return count >= Quick::size ? x : select(hn::FirstN(Quick::tag, count), x, Quick(0));
+}
+
+/// The largest element that is not NaN, or -inf.
+Quick largest(const auto& slice) {
   Quick best = -infinity;
-  for_each_vector<Quick>(total, [&](int64_t first, int64_t count) {
-    const Quick value = Quick::load(values + first, count, -infinity);
-    best = select(value > best, value, best);
+  slice.visit([&](const double* at, int64_t count) {
+    const Quick x = Quick::load(at, count, -infinity);
+    best = select(x > best, x, best);
   });
-  return hn::GetLane(hn::MaxOfLanes(Quick::tag, best.raw));
+  return slice.join_maxima(best);
 }
 
-[[gnu::flatten]] void softmax(double* values, int64_t total) {
-  const Quick shift = largest(values, total);
+/// The sum of `term(x)` over the elements.
+Quick sum_of(const auto& slice, const auto& term) {
   Quick sum = 0;
-  for_each_vector<Quick>(total, [&](int64_t first, int64_t count) {
-    const Quick weight = exp(Quick::load(values + first, count, -infinity) - shift);
-    weight.store(values + first, count);
-    sum = sum + weight;
+  slice.visit([&](const double* at, int64_t count) {
+    sum = sum + first_lanes(term(Quick::load(at, count)), count);
   });
-  const Quick divisor = sum.sum();
-  for_each_vector<Quick>(total, [&](int64_t first, int64_t count) {
-    (Quick::load(values + first, count) / divisor).store(values + first, count);
+  return slice.join_sums(sum);
+}
+
+Quick mean_of(const auto& slice, const auto& term) {
+  return sum_of(slice, term) / static_cast<double>(slice.length);
+}
+
+/// Replaces each element x with `result(x)`.
+void replace(const auto& slice, const auto& result) {
+  slice.visit([&](double* at, int64_t count) { result(Quick::load(at, count)).store(at, count); });
+}
+
+/// The same, and returns the sum of the results.
+Quick replace_and_sum(const auto& slice, const auto& result) {
+  Quick sum = 0;
+  slice.visit([&](double* at, int64_t count) {
+    const Quick y = result(Quick::load(at, count, -infinity));
+    y.store(at, count);
+    sum = sum + first_lanes(y, count);
+  });
+  return slice.join_sums(sum);
+}
+
+/// e^x. Masks put many elements far below zero, where underflow would stall the CPU.
+Quick weight(Quick x) {
+  const auto vanishes = x < -746;
+  return select(vanishes, Quick(0), exp(select(vanishes, Quick(0), x)));
+}
+
+[[gnu::flatten]] void softmax(Slices slices) {
+  for_each_slice(slices, [](const auto& slice) {
+    const Quick shift = largest(slice);
+    const Quick factor = 1 / replace_and_sum(slice, [&](Quick x) { return weight(x - shift); });
+    replace(slice, [&](Quick x) { return x * factor; });
   });
 }
 
-constexpr SliceLoops slices{softmax};
+[[gnu::flatten]] void log_softmax(Slices slices) {
+  for_each_slice(slices, [](const auto& slice) {
+    const Quick shift = largest(slice);
+    // The greatest element's weight of 1 stays out of the sum, where it would swamp the others.
+    const Quick ties =
+        sum_of(slice, [&](Quick x) { return select(x - shift == 0, Quick(1), Quick(0)); });
+    const Quick lesser =
+        sum_of(slice, [&](Quick x) { return select(x - shift == 0, Quick(0), weight(x - shift)); });
+    const Quick rest = lesser + (ties - 1);
+    const Quick logarithm = Quick::Vector{OPREF_SLEEF(log1p, u10, rest.raw.raw)};
+    replace(slice, [&](Quick x) { return (x - shift) - logarithm; });
+  });
+}
+
+/// The function from an element to its deviation from the mean. A second pass finds the mean's
+/// rounding error, so that an offset which the elements share costs no accuracy.
+auto deviation_in(const auto& slice) {
+  const Quick mean = mean_of(slice, [](Quick x) { return x; });
+  const Quick residue = mean_of(slice, [&](Quick x) { return x - mean; });
+  const Quick correction = select(is_nan(residue), Quick(0), residue);
+  return [=](Quick x) { return (x - mean) - correction; };
+}
+
+[[gnu::flatten]] void subtract_mean(Slices slices) {
+  for_each_slice(slices, [](const auto& slice) { replace(slice, deviation_in(slice)); });
+}
+
+[[gnu::flatten]] void standardize(Slices slices, double inner_eps, double outer_eps) {
+  for_each_slice(slices, [&](const auto& slice) {
+    const auto deviation = deviation_in(slice);
+    const Quick variance = mean_of(slice, [&](Quick x) { return deviation(x) * deviation(x); });
+    const Quick factor = 1 / (Quick(hn::Sqrt((variance + inner_eps).raw)) + outer_eps);
+    replace(slice, [&](Quick x) { return deviation(x) * factor; });
+  });
+}
+
+[[gnu::flatten]] double weigh_keys(double* products, int64_t total, const Scoring& given) {
+  const Scoring scoring = given;  // A copy, which the stores cannot change.
+  Quick best = scoring.sink;
+  for_each_vector<Quick>(total, [&](int64_t first, int64_t count) {
+    Quick score = Quick::load(products + first, count) * scoring.scale;
+    if (scoring.mask != nullptr) {
+      const Quick mask = Quick::load(scoring.mask + first, count);
+      score =
+          score + (scoring.mask_is_boolean ? select(mask == 0, Quick(-infinity), Quick(0)) : mask);
+    }
+    score.store(products + first, count);
+    best = select(hn::And(score > best, hn::FirstN(Quick::tag, count)), score, best);
+  });
+  const Quick shift = Row::join_maxima(best);
+  const Quick sum = replace_and_sum(Row{products, total}, [&](Quick score) {
+    const Quick power = weight(score - shift);
+    return select(hn::And(power == 0, score > -infinity), Quick(scoring.least_weight), power);
+  });
+  return hn::GetLane((sum + weight(scoring.sink - shift)).raw);
+}
+
+[[gnu::flatten]] void divide(double* values, int64_t total, double divisor) {
+  replace(Row{values, total}, [&](Quick x) { return x / divisor; });
+}
+
+[[gnu::flatten]] bool all_finite(const double* values, int64_t total) {
+  auto finite = hn::FirstN(Quick::tag, Quick::size);
+  for_each_vector<Quick>(total, [&](int64_t first, int64_t count) {
+    finite = hn::And(finite, abs(Quick::load(values + first, count)) < infinity);
+  });
+  return hn::AllTrue(Quick::tag, finite);
+}
+
+constexpr SliceLoops table{
+    .softmax = softmax,
+    .log_softmax = log_softmax,
+    .subtract_mean = subtract_mean,
+    .standardize = standardize,
+    .weigh_keys = weigh_keys,
+    .divide = divide,
+    .all_finite = all_finite,
+};
 
 }  // namespace
 
-const SliceLoops* slice_loops() { return &slices; }
+const SliceLoops* slice_loops() { return &table; }
 
 }  // namespace opref::simd::OPREF_LEVEL

@@ -6,7 +6,11 @@
 namespace opref::reference {
 
 void softmax(const Tensor& x, size_t axis, Tensor& out) {
-  transform_slices(x, axis, axis + 1, 1.0, out, simd::loops().slices->softmax);
+  transform_slices(x, {&axis, 1}, 1.5, out, simd::loops().slices->softmax);
+}
+
+void log_softmax(const Tensor& x, size_t axis, Tensor& out) {
+  transform_slices(x, {&axis, 1}, 1.5, out, simd::loops().slices->log_softmax);
 }
 
 }  // namespace opref::reference

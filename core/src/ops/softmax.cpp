@@ -22,7 +22,14 @@ void v8::SoftMax::evaluate(Inputs in, Outputs out) const {
   reference::softmax(in[0], axis_index(axis, in[0].rank()), out[0]);
 }
 
+Types v5::LogSoftmax::infer(Operands in) const { return v8::SoftMax{axis}.infer(in); }
+
+void v5::LogSoftmax::evaluate(Inputs in, Outputs out) const {
+  reference::log_softmax(in[0], axis_index(axis, in[0].rank()), out[0]);
+}
+
 }  // namespace opref
 
 OPREF_DEFINE_OP(v1::SoftMax);
 OPREF_DEFINE_OP(v8::SoftMax);
+OPREF_DEFINE_OP(v5::LogSoftmax);

@@ -15,4 +15,15 @@ struct Convolution : Sliding {
   static int64_t terms(Inputs in);
 };
 
+/// A Convolution for each group of channels. @see GroupConvolution_1.md
+struct GroupConvolution : Sliding {
+  static constexpr Signature signature{"GroupConvolution-1",
+                                       "(data: T, filters: T) -> (output: T), T: numeric"};
+  static constexpr Accuracy accuracy = Accuracy::sum;
+
+  Types infer(Operands in) const;
+  void evaluate(Inputs in, Outputs out) const;
+  static int64_t terms(Inputs in);
+};
+
 }  // namespace opref::v1

@@ -63,3 +63,17 @@ def convolution(_: Schema) -> Iterator[Layout]:
     yield Layout("cropped", (1, 2, 6, 5), (2, 2, 2, 2), pads_begin=[-1, 0], pads_end=[0, -2])
     yield Layout("no_channels", (1, 0, 3), (2, 0, 2))
     yield Layout("no_batch", (0, 2, 3), (2, 2, 2))
+
+
+@layouts_for("GroupConvolution-1")
+def group_convolution(_: Schema) -> Iterator[Layout]:
+    for name, extents, taps, attributes in [*window_layouts(), *dilated_layouts()]:
+        yield Layout(name, (1, 4, *extents), (2, 2, 2, *taps), **attributes)
+    padded = {"pads_begin": [1, 1], "pads_end": [1, 1]}
+    yield Layout("depthwise", (1, 5, 4, 5), (5, 1, 1, 3, 3), **padded).swept()
+    yield Layout("depthwise_strided", (2, 3, 6, 7), (3, 1, 1, 3, 3), strides=[2, 2], **padded)
+    yield Layout("multiplier", (1, 3, 4, 4), (3, 5, 1, 2, 2))
+    yield Layout("one_group", (2, 3, 5), (1, 2, 3, 2))
+    yield Layout("no_channels", (1, 0, 3), (2, 2, 0, 2))
+    yield Layout("no_groups", (1, 0, 3), (0, 2, 2, 2))
+    yield Layout("no_batch", (0, 2, 3), (2, 1, 1, 2))
