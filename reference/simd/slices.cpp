@@ -1,5 +1,7 @@
 // Composites on slices of doubles. Each is written once, for both ways that slices can lie.
 
+#include <numbers>
+
 #include "simd/lane_math.h"
 
 namespace opref::simd::OPREF_LEVEL {
@@ -48,12 +50,12 @@ void for_each_slice(Slices slices, const auto& transform) {
 }
 
 /// `x` with zeros beyond its first `count` lanes.
-Quick first_lanes(Quick x, int64_t count) {
+HWY_INLINE Quick first_lanes(Quick x, int64_t count) {
   return count >= Quick::size ? x : select(hn::FirstN(Quick::tag, count), x, Quick(0));
 }
 
 /// The largest element that is not NaN, or -inf.
-Quick largest(const auto& slice) {
+Quick largest(auto slice) {
   Quick best = -infinity;
   slice.visit([&](const double* at, int64_t count) {
     const Quick x = Quick::load(at, count, -infinity);
@@ -62,26 +64,22 @@ Quick largest(const auto& slice) {
   return slice.join_maxima(best);
 }
 
-/// The sum of `term(x)` over the elements.
-Quick sum_of(const auto& slice, const auto& term) {
+/// The mean of `term(x)` over the elements.
+Quick mean_of(auto slice, const auto& term) {
   Quick sum = 0;
   slice.visit([&](const double* at, int64_t count) {
     sum = sum + first_lanes(term(Quick::load(at, count)), count);
   });
-  return slice.join_sums(sum);
-}
-
-Quick mean_of(const auto& slice, const auto& term) {
-  return sum_of(slice, term) / static_cast<double>(slice.length);
+  return slice.join_sums(sum) / static_cast<double>(slice.length);
 }
 
 /// Replaces each element x with `result(x)`.
-void replace(const auto& slice, const auto& result) {
+void replace(auto slice, const auto& result) {
   slice.visit([&](double* at, int64_t count) { result(Quick::load(at, count)).store(at, count); });
 }
 
 /// The same, and returns the sum of the results.
-Quick replace_and_sum(const auto& slice, const auto& result) {
+Quick replace_and_sum(auto slice, const auto& result) {
   Quick sum = 0;
   slice.visit([&](double* at, int64_t count) {
     const Quick y = result(Quick::load(at, count, -infinity));
@@ -91,14 +89,42 @@ Quick replace_and_sum(const auto& slice, const auto& result) {
   return slice.join_sums(sum);
 }
 
-/// e^x. Masks put many elements far below zero, where underflow would stall the CPU.
-Quick weight(Quick x) {
-  const auto vanishes = x < -746;
-  return select(vanishes, Quick(0), exp(select(vanishes, Quick(0), x)));
+consteval double inverse_factorial(int n) {
+  double factorial = 1;
+  for (int k = 2; k <= n; ++k) factorial *= k;
+  return 1 / factorial;
+}
+
+/// The sum of r^(k - first) / k! over k from `first` to 13, in pairs that can overlap in time.
+template <int first>
+HWY_INLINE Quick taylor_tail(Quick r, Quick square) {
+  const Quick pair = multiply_add(r, inverse_factorial(first + 1), inverse_factorial(first));
+  if constexpr (first < 12) return multiply_add(square, taylor_tail<first + 2>(r, square), pair);
+  return pair;
+}
+
+/// e^x within 1 ULP, for x <= 0 or NaN. That domain halves the work of a general exponential.
+HWY_INLINE Quick weight(Quick given) {
+  // Masks put many elements far below zero, where underflow would stall the CPU.
+  const auto vanishes = given < -746;
+  const Quick x = select(vanishes, Quick(0), given);
+
+  // x = n ln 2 + r. Adding `rounder` leaves the exponent field of 2^(n + 128) in the lowest bits.
+  constexpr double rounder = 0x1.8p52 + 1023 + 128;
+  constexpr double ln2_high = 0x1.62e42feep-1;  // Short enough for an exact product with n.
+  constexpr double ln2_low = 0x1.a39ef35793c76p-33;
+  const Quick biased = multiply_add(x, std::numbers::log2e, rounder);
+  const Quick n = biased - rounder;
+  const Quick r = multiply_add(n, -ln2_low, multiply_add(n, -ln2_high, x));
+  const Quick power = 1 + multiply_add(r * r, taylor_tail<2>(r, r * r), r);
+
+  const auto bits = hn::BitCast(hn::RebindToUnsigned<Quick::Tag>{}, biased.raw);
+  const Quick scale = hn::BitCast(Quick::tag, hn::ShiftLeft<52>(bits));
+  return select(vanishes, Quick(0), power * scale * 0x1p-128);
 }
 
 [[gnu::flatten]] void softmax(Slices slices) {
-  for_each_slice(slices, [](const auto& slice) {
+  for_each_slice(slices, [](auto slice) {
     const Quick shift = largest(slice);
     const Quick factor = 1 / replace_and_sum(slice, [&](Quick x) { return weight(x - shift); });
     replace(slice, [&](Quick x) { return x * factor; });
@@ -106,14 +132,17 @@ Quick weight(Quick x) {
 }
 
 [[gnu::flatten]] void log_softmax(Slices slices) {
-  for_each_slice(slices, [](const auto& slice) {
+  for_each_slice(slices, [](auto slice) {
     const Quick shift = largest(slice);
     // The greatest element's weight of 1 stays out of the sum, where it would swamp the others.
-    const Quick ties =
-        sum_of(slice, [&](Quick x) { return select(x - shift == 0, Quick(1), Quick(0)); });
-    const Quick lesser =
-        sum_of(slice, [&](Quick x) { return select(x - shift == 0, Quick(0), weight(x - shift)); });
-    const Quick rest = lesser + (ties - 1);
+    Quick ties = 0;
+    Quick lesser = 0;
+    slice.visit([&](const double* at, int64_t count) {
+      const Quick x = Quick::load(at, count, -infinity) - shift;
+      ties = select(x == 0, ties + 1, ties);
+      lesser = select(x == 0, lesser, lesser + weight(x));
+    });
+    const Quick rest = slice.join_sums(lesser) + (slice.join_sums(ties) - 1);
     const Quick logarithm = Quick::Vector{OPREF_SLEEF(log1p, u10, rest.raw.raw)};
     replace(slice, [&](Quick x) { return (x - shift) - logarithm; });
   });
@@ -121,7 +150,7 @@ Quick weight(Quick x) {
 
 /// The function from an element to its deviation from the mean. A second pass finds the mean's
 /// rounding error, so that an offset which the elements share costs no accuracy.
-auto deviation_in(const auto& slice) {
+HWY_INLINE auto deviation_in(auto slice) {
   const Quick mean = mean_of(slice, [](Quick x) { return x; });
   const Quick residue = mean_of(slice, [&](Quick x) { return x - mean; });
   const Quick correction = select(is_nan(residue), Quick(0), residue);
@@ -129,11 +158,11 @@ auto deviation_in(const auto& slice) {
 }
 
 [[gnu::flatten]] void subtract_mean(Slices slices) {
-  for_each_slice(slices, [](const auto& slice) { replace(slice, deviation_in(slice)); });
+  for_each_slice(slices, [](auto slice) { replace(slice, deviation_in(slice)); });
 }
 
 [[gnu::flatten]] void standardize(Slices slices, double inner_eps, double outer_eps) {
-  for_each_slice(slices, [&](const auto& slice) {
+  for_each_slice(slices, [&](auto slice) {
     const auto deviation = deviation_in(slice);
     const Quick variance = mean_of(slice, [&](Quick x) { return deviation(x) * deviation(x); });
     const Quick factor = 1 / (Quick(hn::Sqrt((variance + inner_eps).raw)) + outer_eps);

@@ -78,3 +78,10 @@ def test_attention(queries, keys, kind):
         [query, key, value, mask, scale, sink],
         softmax(scores, -1)[..., :-1] @ value,
     )
+
+
+def test_softmax_weights_are_accurate_down_to_the_subnormals():
+    # Beside 0, an element below -40 leaves the divisor at 1, so its weight is the exponential.
+    x = np.linspace(-750, -40, 20001)
+    weights = ops.softmax(np.stack([np.zeros_like(x), x]), 0)[1]
+    np.testing.assert_array_max_ulp(weights, np.exp(x.astype(np.longdouble)).astype(np.float64), 1)

@@ -81,7 +81,8 @@ def attention(_: Schema) -> Iterator[Layout]:
         shapes = (2, 2, 4, 3), (2, 2, 5, 3), (2, 2, 5, 2)
         return Layout(name, *shapes, *more, **attributes).only("f32")
 
-    yield masked("mask", (4, 5)).swept()
+    any_mask = Data((4, 5), adjust=lambda x: _visible(x) if x.dtype == bool else x)
+    yield masked("mask", any_mask).swept()
     yield masked("boolean_mask", Data((2, 1, 4, 5), adjust=_visible))
     yield masked("infinite_mask", _hiding(-np.inf, (1, 2, 4, 5)))
     yield masked("padding_mask", _hiding(float(np.finfo(np.float32).min), (2, 1, 1, 5)))
