@@ -111,7 +111,8 @@ HWY_INLINE Quick weight(Quick given) {
 
   // x = n ln 2 + r. Adding `rounder` leaves the exponent field of 2^(n + 128) in the lowest bits.
   constexpr double rounder = 0x1.8p52 + 1023 + 128;
-  constexpr double ln2_high = 0x1.62e42feep-1;  // Short enough for an exact product with n.
+  // NOLINTNEXTLINE(modernize-use-std-numbers): cut short, so that its product with n is exact.
+  constexpr double ln2_high = 0x1.62e42feep-1;
   constexpr double ln2_low = 0x1.a39ef35793c76p-33;
   const Quick biased = multiply_add(x, std::numbers::log2e, rounder);
   const Quick n = biased - rounder;

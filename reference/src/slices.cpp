@@ -1,7 +1,7 @@
 #include "src/slices.h"
 
 #include <algorithm>
-#include <numeric>
+#include <vector>
 
 #include "opref/reference/codec.h"
 #include "opref/reference/parallel.h"
@@ -122,12 +122,12 @@ struct Slicer {
 void transform_slices(const Tensor& x, std::span<const size_t> axes, double cost, Tensor& out,
                       FunctionRef<void(simd::Slices)> transform) {
   if (x.size() == 0) return;
-  const auto is_kept = [&](size_t axis) {
-    return x.shape()[axis] == 1 || std::ranges::find(axes, axis) == axes.end();
-  };
-  std::vector<size_t> order(x.rank());
-  std::iota(order.begin(), order.end(), 0);
-  const auto sliced = std::ranges::stable_partition(order, is_kept);
+  std::vector<size_t> kept;
+  std::vector<size_t> sliced;
+  for (size_t axis = 0; axis < x.rank(); ++axis) {
+    const bool is_sliced = x.shape()[axis] > 1 && std::ranges::find(axes, axis) != axes.end();
+    (is_sliced ? sliced : kept).push_back(axis);
+  }
   if (sliced.empty()) return Slicer{&x, &out, 1, x.size(), cost, transform}.run();
 
   int64_t length = 1;
@@ -137,6 +137,8 @@ void transform_slices(const Tensor& x, std::span<const size_t> axes, double cost
   }
 
   // Other axes lie between the sliced ones, so move those to the end and back again.
+  std::vector<size_t> order = kept;
+  order.insert(order.end(), sliced.begin(), sliced.end());
   const Layout dense = dense_layout(x.shape());
   Shape box;
   Layout scattered;
