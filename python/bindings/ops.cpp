@@ -64,6 +64,7 @@ void bind_schema(py::module_& module) {
   py::class_<Port>(module, "Port")
       .def_readonly("name", &Port::name)
       .def_readonly("variable", &Port::variable)
+      .def_readonly("alternatives", &Port::alternatives)
       .def_readonly("type_set", &Port::set)
       .def_property_readonly(
           "count", [](const Port& self) { return count_names[static_cast<size_t>(self.count)]; });

@@ -151,6 +151,12 @@ def _type_of(operand: Value | Array) -> str:
     return operand.element_type if isinstance(operand, Value) else arrays.element_type_of(operand)
 
 
+def _own_type(operand: Any) -> str:
+    if arrays.is_literal(operand):
+        return arrays.literal_type([operand], [])
+    return _type_of(operand if isinstance(operand, Value) else arrays.from_typed(operand))
+
+
 def _trace(function: Callable[..., Value | Sequence[Value]], operands: Sequence[Any]) -> _core.Body:
     parameters = [parameter(_type_of(x), x.shape) for x in operands[1:]]
     result = function(*parameters)
@@ -187,7 +193,8 @@ class _Caller:
                 raise Error(f"input {port.name} is missing")
             if isinstance(given[i], list | tuple) and any(isinstance(x, Value) for x in given[i]):
                 raise Error(f"input {port.name} is a list of graph values; join them with concat")
-            groups.setdefault(port.variable or i, []).append(i)
+            is_alternative = port.alternatives and _own_type(given[i]) in _core.type_set(port.alternatives)
+            groups.setdefault(i if is_alternative else port.variable or i, []).append(i)
         for members in groups.values():
             self._give_types(given, members, ports[members[0]])
         return given

@@ -24,6 +24,7 @@ using Doubles = Lanes<double>;
 void multiply(const double* left, const double* right, int64_t rows, int64_t columns, int64_t terms,
               double* sums, int64_t stride) {
   ei::gebp_kernel<double, double, int64_t, Matrix, column_panel, row_panel> kernel;
+  // NOLINTNEXTLINE(readability-suspicious-call-argument)
   kernel(Matrix(sums, stride), right, left, columns, terms, rows, 1.0);
 }
 

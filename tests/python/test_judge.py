@@ -53,6 +53,21 @@ def test_the_reference_passes_and_a_gross_fault_does_not(op):
     assert caught
 
 
+@pytest.mark.parametrize("op", [x.name for x in _core.catalog() if x.accuracy == "composite" and x.name != "If-8"])
+def test_an_error_model_is_centred_on_the_kernel(op):
+    """The reference's own result always passes, so this asks about its two neighbours."""
+    for case in generate_cases([op], ["f32"]):
+        model = case.model()
+        [y] = model.evaluate(case.inputs)
+        if not case.name.endswith("/normal") or y.dtype != np.float32:
+            continue
+        # At least one side of each element lies towards the exact result.
+        neighbours = [np.asarray(np.nextafter(y, side)) for side in np.float32([-np.inf, np.inf])]
+        verdicts = [opref.check(model, case.inputs, [x]) for x in neighbours]
+        exact = np.count_nonzero(y == 0) if op.startswith("MVN") else 0
+        assert sum(verdict.failing for verdict in verdicts) <= y.size + exact, case.name
+
+
 def test_a_failure_names_the_worst_element():
     a, b = f32([[1, 2], [3, 4]]), f32([10, 20])
     verdict = judge(

@@ -1,6 +1,7 @@
 #include "src/judge/edges.h"
 
 #include <algorithm>
+#include <functional>
 #include <numeric>
 
 #include "opref/reference/codec.h"
@@ -33,22 +34,23 @@ void open_indices(const Ball& data, int64_t axis, Ball& indices) {
   replace_outside(indices, [&](int64_t index) { return 0 <= index && index < extent; }, 0);
 }
 
+Tensor nans_of(const Tensor& values) {
+  return map([](double value) { return std::isnan(value); }, values);
+}
+
 Tensor outside_type(const Tensor& values, ElementType type) {
   const auto lowest = static_cast<double>(lowest_integer(type));
   const double past_highest = static_cast<double>(highest_integer(type)) + 1;
   // A 64-bit result just below the lowest can round to it.
   const bool lowest_is_safe = traits(type).bits < 64 || lowest == 0;
-  return map(
-      [&](double x) {
-        return !(x < past_highest && (x > lowest || (x == lowest && lowest_is_safe)));
-      },
-      values);
+  const auto is_inside = [&](double x) { return x < past_highest && (x > lowest || (x == lowest && lowest_is_safe)); };
+  return map(std::not_fn(is_inside), values);
 }
 
 void open_conversion(const Ball& in, Latitude latitude, Ball& out) {
   const Tensor x = widened(in.center);
   const bool truncates = is_real(in.type) && is_integer(out.type);
-  const Tensor nans = map([](double value) { return std::isnan(value); }, x);
+  const Tensor nans = nans_of(x);
   if (truncates)
     free_where(out, outside_type(map([](double value) { return std::trunc(value); }, x), out.type));
   if (out.type == ElementType::f4e2m1 || out.type == ElementType::nf4) free_where(out, nans);
@@ -87,10 +89,10 @@ void open_overhang(const Application& pool, Ball& out) {
 /// An index is a convention where equal values tie for it, or NaN takes part.
 void open_ties(const Application& op, Balls& out) {
   const Tensor x = widened(op.in()[0].center);
-  const auto key = [&](int64_t i) { return std::isnan(doubles(x)[i]) ? unbounded : doubles(x)[i]; };
+  const auto key = [&](int64_t i) { return std::pair(std::isnan(doubles(x)[i]) ? unbounded : doubles(x)[i], i); };
   std::vector<int64_t> order(x.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, key);
+  std::ranges::sort(order, {}, key);
   // These ranks keep the order of the values, but let the last of equal ones win.
   Tensor ranks = filled(x.shape(), 0);
   for (size_t rank = 0; rank < order.size(); ++rank)
@@ -126,46 +128,50 @@ void open_unspecified(const Application& op, Balls& out) {
   if (family(op.op()) == "AvgPool") open_overhang(op, out[0]);
 }
 
+/// Frees the results that the op makes NaN when `mark(value, input index)` replaces its data.
+void free_marked(const Application& op, Ball& out, double (*mark)(double, size_t)) {
+  const Tensors traced = op.with_data([&](const Ball& ball, size_t index) {
+    return map([&](double x) { return mark(x, index); }, ball.center);
+  });
+  free_where(out, nans_of(traced[0]));
+}
+
+/// Partial sums may overflow where the whole does not.
+void open_partial_overflow(const Application& sum, Ball& out) {
+  const double count = sum.op().type().accuracy == Accuracy::mean ? sum.terms() : 1;
+  const double limit = traits(compute_type(out.type)).largest / count;
+  const Tensor magnitudes = sum.on_data([](double x) { return std::abs(x); });
+  free_where(out, map([&](double size) { return std::isfinite(size) && size > limit; }, magnitudes));
+}
+
+/// On data of ones, only the padding can turn an infinite tap into NaN.
+double mark_infinite_taps(double x, size_t input) { return input == 0 || std::isfinite(x) ? 1 : unbounded; }
+
+/// Plugins multiply by the reciprocal, which must then be a normal f32.
+double mark_extreme_divisors(double x, size_t input) {
+  const double size = std::abs(x);
+  const bool is_extreme = (0 < size && size < 0x1p-126) || (0x1p126 < size && size < 0x1p128);
+  return input == 1 && is_extreme ? anything : 1;
+}
+
+/// At infinity the formula gives infinity times zero, and the page takes the limit.
+double mark_infinite_arguments(double x, size_t /*input*/) { return std::isinf(x) ? anything : 1; }
+
 void open_conventions(const Application& op, Balls& out) {
   const Accuracy accuracy = op.op().type().accuracy;
   Ball& y = out[0];
-  if (accuracy == Accuracy::selection && out.size() > 1) open_ties(op, out);
-  if (is_integer(y.type) && accuracy != Accuracy::movement && accuracy != Accuracy::selection) {
-    open_integer_overflow(op, y);
+  if (accuracy == Accuracy::movement) return;
+  if (accuracy == Accuracy::selection) {
+    if (out.size() > 1) open_ties(op, out);
+    return free_where(y, nans_of(widened(y.center)));
   }
+  if (is_integer(y.type)) open_integer_overflow(op, y);
   if (!is_real(y.type)) return;
 
-  const auto free_if = [&](auto holds, const Tensor& values) { free_where(y, map(holds, values)); };
-  const auto is_nan = [](double value) { return std::isnan(value); };
-  const double largest = traits(compute_type(y.type)).largest;
-  if (accuracy == Accuracy::selection) free_if(is_nan, y.center);
-  if (accuracy == Accuracy::sum || accuracy == Accuracy::mean) {
-    // Partial sums may overflow where the whole does not.
-    const double count = accuracy == Accuracy::mean ? op.terms() : 1;
-    free_if([&](double size) { return std::isfinite(size) && size * count > largest; },
-            op.on_data([](double x) { return std::abs(x); }));
-  }
-  if (is_one_of(op.op(), {"Convolution", "GroupConvolution"})) {
-    // On data of ones, only the padding can turn an infinite or NaN tap's magnitude into NaN.
-    free_if(is_nan, op.with_data([](const Ball& ball, size_t index) {
-      return map([&](double x) { return index == 0 || std::isfinite(x) ? 1 : unbounded; },
-                 ball.center);
-    })[0]);
-  }
-  if (is_one_of(op.op(), {"Gelu", "Swish", "HSwish"})) {
-    // The formula gives infinity times zero there, and the page takes the limit.
-    free_if([](double x) { return std::isinf(x); }, op.in()[0].center);
-  }
-  if (family(op.op()) == "Divide") {
-    // Plugins multiply by the reciprocal, which must then be a normal number.
-    const double least = least_normal(compute_type(y.type));
-    free_if(is_nan, op.with_data([&](const Ball& ball, size_t index) {
-      const auto is_extreme = [&](double x) {
-        return x != 0 && std::isfinite(x) && (std::abs(x) < least || std::abs(x) > 1 / least);
-      };
-      return map([&](double x) { return index == 1 && is_extreme(x) ? anything : 1; }, ball.center);
-    })[0]);
-  }
+  if (accuracy == Accuracy::sum || accuracy == Accuracy::mean) open_partial_overflow(op, y);
+  if (is_one_of(op.op(), {"Convolution", "GroupConvolution"})) free_marked(op, y, mark_infinite_taps);
+  if (is_one_of(op.op(), {"Gelu", "Swish", "HSwish"})) free_marked(op, y, mark_infinite_arguments);
+  if (is_one_of(op.op(), {"Divide"})) free_marked(op, y, mark_extreme_divisors);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <set>
 
 #include "opref/reference/codec.h"
 
@@ -72,7 +73,10 @@ Balls squared_difference(Stepper& steps, const Op& op, BallSpan in) {
   return {step("Multiply-1", {difference, difference})};
 }
 
-Ball normalized(const Formula& step, const Ball& x, const Ball& axes, bool eps_inside_root) {
+Ball normalized(const Formula& step, const Ball& x, const Integers& listed, bool eps_inside_root) {
+  std::set<int64_t> distinct;
+  for (const int64_t axis : listed) distinct.insert(axis < 0 ? axis + std::ssize(x.shape()) : axis);
+  const Ball axes = integers({distinct.begin(), distinct.end()});
   Ball deviation = step("Subtract-1", {x, step.reduce("ReduceMean-1", x, axes)});
   if (!step.attribute<bool>("normalize_variance")) return deviation;
   const Ball variance =
@@ -91,12 +95,12 @@ Balls mvn_1(Stepper& steps, const Op& op, BallSpan in) {
     axes.resize(std::max<int64_t>(std::ssize(in[0].shape()) - first, 0));
     std::iota(axes.begin(), axes.end(), first);
   }
-  return {normalized(step, in[0], integers(axes), true)};
+  return {normalized(step, in[0], axes, true)};
 }
 
 Balls mvn_6(Stepper& steps, const Op& op, BallSpan in) {
   const Formula step(steps, op, in[0].type);
-  return {normalized(step, in[0], in[1], step.attribute<std::string>("eps_mode") == "inside_sqrt")};
+  return {normalized(step, in[0], to_indices(in[1].center), step.attribute<std::string>("eps_mode") == "inside_sqrt")};
 }
 
 /// What attention adds to its scores, if anything.
@@ -109,7 +113,7 @@ std::optional<Ball> attention_bias(const Formula& step, BallSpan in) {
       bias.data<double>()[i] = i % keys > i / keys ? -unbounded : 0;
     return Ball{in[0].type, bias};
   }
-  if (in.size() < 4 || in[3].shape().empty()) return std::nullopt;
+  if (in.size() < 4) return std::nullopt;
   if (in[3].type != ElementType::boolean) return in[3];
   return step("Select-1", {in[3], step.number(0), step.number(-unbounded)});
 }
@@ -125,6 +129,8 @@ Balls attention(Stepper& steps, const Op& op, BallSpan in) {
   const int64_t keys = scores.shape().back();
   const Attributes last_axis{{"axis", int64_t{-1}}};
   if (in.size() > 5) {
+    const Attributes both_ways{{"mode", "bidirectional"}};
+    scores = step("Broadcast-3", {scores, integers(in[5].shape())}, both_ways);
     Shape column = scores.shape();
     column.back() = 1;
     scores = step("Concat-1", {scores, step("Broadcast-3", {in[5], integers(column)})}, last_axis);

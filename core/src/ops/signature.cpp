@@ -29,9 +29,14 @@ Port parse_port(std::string_view text, const Variables& variables) {
   Port port{.name = std::string(name.substr(0, name.find_first_of("?.")))};
   if (name.ends_with('?')) port.count = Port::Count::optional;
   if (name.ends_with("...")) port.count = Port::Count::many;
-  const auto variable = variables.find(type);
-  if (variable != variables.end()) port.variable = type;
-  port.set = variable != variables.end() ? variable->second : type;
+  const auto variable = variables.find(type.substr(0, type.find('|')));
+  port.set = type;
+  if (variable != variables.end()) {
+    port.variable = variable->first;
+    port.set = variable->second;
+    port.alternatives = type.substr(std::min(port.variable.size() + 1, type.size()));
+    port.alternative_types = parse_type_set(port.alternatives);
+  }
   port.types = parse_type_set(port.set);
   return port;
 }

@@ -34,7 +34,7 @@ void TypeCheck::check_count(size_t count) const {
 }
 
 void TypeCheck::bind(const Port& port, ElementType type) {
-  if (type == ElementType::dynamic) return;
+  if (type == ElementType::dynamic || port.alternative_types[static_cast<size_t>(type)]) return;
   if (!port.types[static_cast<size_t>(type)]) {
     throw Error("input {} is {}, but must be {}", port.name, type, port.set);
   }

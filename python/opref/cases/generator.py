@@ -133,7 +133,7 @@ class _Planner:
         for i, (operand, port) in enumerate(zip(self.layout.operands, self.ports, strict=True)):
             element_type = type_of[_slot(port)]
             if isinstance(operand, Data):
-                operands.append(_drawn(drawer, operand, element_type, i))
+                operands.append(_drawn(drawer, operand, operand.element_type or element_type, i))
                 continue
             try:
                 operands.append(arrays.from_literal(operand, element_type))

@@ -22,6 +22,8 @@ class Data:
     adjust: Callable[[Array], Array] | None = None
     """Mends the drawn array, keeping its type: it might replace zero divisors, say."""
     is_constant: bool = False
+    element_type: str | None = None
+    """For a port that also takes another type than its variable's."""
 
 
 class Layout:

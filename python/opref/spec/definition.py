@@ -96,7 +96,7 @@ class _Application:
             for attribute in schema.attributes
         }
         for port, array in zip(schema.inputs, inputs, strict=False):
-            if port.variable:
+            if port.variable and not port.alternatives:
                 self.keywords[port.variable] = ElementType(element_type_of(array))
         operands = [_core.Operand(array) for array in (inputs if schema.inputs else [])]
         self.types = [ElementType(output.element_type) for output in op.propagate(operands)]

@@ -8,7 +8,7 @@ namespace opref::v13 {
 struct ScaledDotProductAttention {
   static constexpr Signature signature{
       "ScaledDotProductAttention-13",
-      "(query: T, key: T, value: T, attention_mask?: boolean|float, scale?: T, sink?: T) -> "
+      "(query: T, key: T, value: T, attention_mask?: T|boolean, scale?: T, sink?: T) -> "
       "(output: T), T: float"};
   static constexpr Accuracy accuracy = Accuracy::composite;
 

@@ -37,6 +37,8 @@ struct Port {
   std::string variable;  ///< Empty if the port's type is its own.
   std::string set;       ///< As written.
   TypeSet types;
+  std::string alternatives;  ///< The set that may stand in for the variable, as written.
+  TypeSet alternative_types;
 };
 
 struct Ports {

@@ -77,20 +77,18 @@ def attention(_: Schema) -> Iterator[Layout]:
     yield Layout("no_keys", (1, 2, 3), (1, 0, 3), (1, 0, 2))
 
     def masked(name: str, *more: object, **attributes: object) -> Layout:
-        # The mask's type is drawn apart from the others', and is f32 unless it is swept.
         shapes = (2, 2, 4, 3), (2, 2, 5, 3), (2, 2, 5, 2)
-        return Layout(name, *shapes, *more, **attributes).only("f32")
+        return Layout(name, *shapes, *more, **attributes)
 
-    any_mask = Data((4, 5), adjust=lambda x: _visible(x) if x.dtype == bool else x)
-    yield masked("mask", any_mask).swept()
-    yield masked("boolean_mask", Data((2, 1, 4, 5), adjust=_visible))
+    yield masked("mask", (4, 5)).swept()
+    yield masked("boolean_mask", Data((2, 1, 4, 5), adjust=_visible, element_type="boolean")).swept()
     yield masked("infinite_mask", _hiding(-np.inf, (1, 2, 4, 5)))
-    yield masked("padding_mask", _hiding(float(np.finfo(np.float32).min), (2, 1, 1, 5)))
+    yield masked("padding_mask", _hiding(float(np.finfo(np.float32).min), (2, 1, 1, 5))).only("f32")
     yield masked("column_mask", (2, 4, 1))
     yield masked("ignored_mask", (4, 5), causal=True)
     yield masked("scale", 0, 0.75)
     yield masked("negative_scale", (4, 5), [-0.5])
     yield masked("sink", 0, 0.5, (1, 2, 1, 1))
     yield masked("causal_sink", 0, 0.5, (2, 2, 4, 1), causal=True)
-    yield masked("masked_sink", Data((4, 5), adjust=lambda x: x > 0), 0.5, (1, 2, 1, 1))
-    yield Layout("larger_mask", (1, 1, 3), (1, 5, 3), (1, 5, 2), (2, 4, 5)).only("f32")
+    yield masked("masked_sink", Data((4, 5), element_type="boolean"), 0.5, (1, 2, 1, 1))
+    yield Layout("larger_mask", (1, 1, 3), (1, 5, 3), (1, 5, 2), (2, 4, 5))
