@@ -77,6 +77,24 @@ struct Lanes {
   /// a * b + c, fused on the levels that can.
   friend Lanes multiply_add(Lanes a, Lanes b, Lanes c) { return hn::MulAdd(a.raw, b.raw, c.raw); }
 
+  /// Exactly what the finite sum `a + b` loses to rounding (Knuth's TwoSum).
+  friend Lanes sum_error(Lanes a, Lanes b) {
+    const Lanes sum = a + b;
+    const Lanes added = sum - a;
+    return (a - (sum - added)) + (b - added);
+  }
+  /// A finite `a + b`, truncated, with the last bit set if that lost anything. A float two or more
+  /// bits narrower rounds it as it would the exact sum.
+  friend Lanes sum_to_odd(Lanes a, Lanes b) {
+    const hn::RebindToUnsigned<Tag> bits;
+    const Lanes sum = a + b;
+    const Lanes error = sum_error(a, b);
+    const auto overshot =
+        hn::ShiftRight<8 * sizeof(T) - 1>(hn::BitCast(bits, hn::Xor(sum.raw, error.raw)));
+    const auto truncated = hn::Sub(hn::BitCast(bits, sum.raw), overshot);
+    return select(error == 0, sum, hn::BitCast(tag, hn::Or(truncated, hn::Set(bits, 1))));
+  }
+
   /// As IEEE 754-2019: NaN wins, and -0 is below +0.
   friend Lanes maximum(Lanes a, Lanes b) {
     return select(a == b, hn::And(a.raw, b.raw), select(hn::Or(a > b, is_nan(a)), a, b));

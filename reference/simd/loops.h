@@ -24,16 +24,17 @@ struct Codec {
                             int64_t count, int32_t* indices);
 };
 
-template <class T>
-using MapLoop = void (*)(const T* const* arguments, int64_t count, T* results);
+using MapLoop = void (*)(const void* const* arguments, int64_t count, void* results);
 
 /// One formula of formulas.h on each number type; null where it has no such form.
 struct FormulaLoops {
-  MapLoop<float> f32;
-  MapLoop<double> quick;  ///< Within `quick_error`, for arguments that fit f32.
-  MapLoop<double> full;   ///< Within a few ULP of f64, for all arguments.
-  MapLoop<int64_t> i64;
-  MapLoop<uint64_t> u64;
+  /// By `ElementType`, on elements as tensors store them. The loops of f64, i64 and u64 serve the
+  /// types that have none. That of f64 is within a few ULP, for all arguments.
+  MapLoop stored[element_traits.size()];
+  /// On doubles that fit f32: within `quick_error`, or settled.
+  MapLoop quick;
+  /// Whether results are booleans. Otherwise they have the arguments' type.
+  bool is_predicate;
 };
 
 /// Sums of products read straight from f32 or double memory. Each adds to `sums` and adds the

@@ -1,5 +1,6 @@
 #include "opref/ops/elementwise.h"
 
+#include <algorithm>
 #include <numeric>
 
 #include "opref/reference/codec.h"
@@ -50,24 +51,28 @@ Tensor Broadcasting::aligned(const Tensor& b, const Tensor& out) const {
 
 Intervals Broadcasting::pairwise(Operands in,
                                  FunctionRef<Interval(Interval, Interval)> rule) const {
-  const std::optional<Intervals> a = in[0].intervals();
-  const std::optional<Intervals> b = in[1].intervals();
-  if (!a || !b || !in[0].shape().is_static() || !in[1].shape().is_static()) return {};
+  const Shape shape = result_shape(in[0].shape(), in[1].shape()).to_shape();
+  Intervals bounds = spread_bounds(in[0], shape);
+  const Intervals others = spread_bounds(in[1], shape);
+  if (bounds.size() != others.size()) return {};
+  std::ranges::transform(bounds, others, bounds.begin(), rule);
+  return bounds;
+}
 
-  // Broadcasting the elements' numbers shows which of them meet.
-  const auto numbers = [](const Operand& operand) {
-    Integers values(operand.shape().size().min);
-    std::iota(values.begin(), values.end(), 0);
-    return make_tensor(ElementType::i64, operand.shape().to_shape(), values);
-  };
-  Tensor in_a(ElementType::i64, result_shape(in[0].shape(), in[1].shape()).to_shape());
-  Tensor in_b(ElementType::i64, in_a.shape());
-  reference::broadcast(numbers(in[0]), in_a);
-  reference::broadcast(aligned(numbers(in[1]), in_b), in_b);
+Intervals Broadcasting::spread_bounds(const Operand& operand, const Shape& shape) const {
+  if (is_real(operand.type.element) || !operand.shape().is_static()) return {};
+  const std::optional<Intervals> own = operand.intervals();
+  if (!own) return {};
+
+  // Broadcasting the elements' numbers shows where each one goes.
+  Integers numbers(own->size());
+  std::iota(numbers.begin(), numbers.end(), 0);
+  Tensor sources(ElementType::i64, shape);
+  reference::broadcast(
+      aligned(make_tensor(ElementType::i64, operand.shape().to_shape(), numbers), sources),
+      sources);
   Intervals bounds;
-  for (int64_t i = 0; i < in_a.size(); ++i) {
-    bounds.push_back(rule((*a)[in_a.data<int64_t>()[i]], (*b)[in_b.data<int64_t>()[i]]));
-  }
+  for (const int64_t source : to_vector<int64_t>(sources)) bounds.push_back((*own)[source]);
   return bounds;
 }
 

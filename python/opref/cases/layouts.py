@@ -105,6 +105,7 @@ def elementwise_layouts(schema: _core.Schema, **attributes: Any) -> Iterator[Lay
     yield layout("scalar_first", (), (35,))
     yield layout("scalar_second", (35,), ())
     yield layout("both_ways", (2, 1, 4, 1), (3, 1, 5))
+    yield layout("short_rows", (5, 3, 2), (5, 1, 2))
     yield layout("against_empty", (1, 3), (0, 1))
     yield layout("no_broadcast", (3, 11), (3, 11), auto_broadcast="none")
     for axis, shape in {-1: (4, 5), 1: (3, 1), 0: (2,)}.items():

@@ -9,6 +9,65 @@ struct Add : Formula<2, Rounding::single> {
   static auto integer(auto a, auto b) { return wrapping(a) + wrapping(b); }
 };
 
-using Arithmetic = List<Add>;
+struct Subtract : Formula<2, Rounding::single> {
+  static auto real(auto a, auto b) { return a - b; }
+  static auto integer(auto a, auto b) { return wrapping(a) - wrapping(b); }
+};
+
+struct Multiply : Formula<2, Rounding::single> {
+  static auto real(auto a, auto b) { return a * b; }
+  static auto integer(auto a, auto b) { return wrapping(a) * wrapping(b); }
+};
+
+/// The two's complement bits of a whole number below 2^51, in the low 51 bits.
+[[gnu::always_inline]] constexpr uint64_t low_bits(double whole) {
+  return __builtin_bit_cast(uint64_t, whole + 0x1.8p52);
+}
+
+/// Integer quotients truncate, and no integer divisor is 0. A quotient of 32-bit integers is whole
+/// or at least 2^-32 of itself from a whole number, so double finds its whole part.
+struct Divide : Formula<2, Rounding::single> {
+  static auto real(auto a, auto b) { return a / b; }
+  static uint64_t integer(int64_t a, int64_t b) { return b == -1 ? -wrapping(a) : wrapping(a / b); }
+  static uint64_t integer(uint64_t a, uint64_t b) { return a / b; }
+  static uint64_t narrow(double a, double b) { return low_bits(__builtin_trunc(a / b)); }
+};
+
+/// The same on integers, rounded down.
+struct FloorDivide : Formula<2, Rounding::single> {
+  static uint64_t integer(int64_t a, int64_t b) {
+    if (b == -1) return -wrapping(a);
+    const int64_t rest = a % b;
+    return wrapping(a / b) - wrapping((rest != 0) & ((rest ^ b) < 0));
+  }
+  static uint64_t integer(uint64_t a, uint64_t b) { return a / b; }
+  static uint64_t narrow(double a, double b) { return low_bits(__builtin_floor(a / b)); }
+};
+
+struct Maximum : Formula<2, Rounding::single> {
+  static auto real(auto a, auto b) { return maximum(a, b); }
+  static auto integer(auto a, auto b) { return a > b ? a : b; }
+};
+
+struct Minimum : Formula<2, Rounding::single> {
+  static auto real(auto a, auto b) { return minimum(a, b); }
+  static auto integer(auto a, auto b) { return a < b ? a : b; }
+};
+
+struct SquaredDifference : Formula<2, Rounding::settled> {
+  static auto real(auto a, auto b) { return (a - b) * (a - b); }
+  /// The three terms of the expanded square are exact in double. Their sum is `high + low` plus two
+  /// rounding errors, which only need to be known well enough to round it to odd.
+  static auto settled(auto a, auto b) {
+    const auto high = a * a + b * b;
+    const auto low = -2 * a * b;
+    const auto errors = sum_to_odd(sum_error(a * a, b * b), sum_error(high, low));
+    return select(high < __builtin_inf(), sum_to_odd(high + low, errors), real(a, b));
+  }
+  static auto integer(auto a, auto b) { return real(wrapping(a), wrapping(b)); }
+};
+
+using Arithmetic =
+    List<Add, Subtract, Multiply, Divide, FloorDivide, Maximum, Minimum, SquaredDifference>;
 
 }  // namespace opref::formula

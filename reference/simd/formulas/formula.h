@@ -7,8 +7,10 @@
 ///
 /// `real` runs on vectors (lanes.h) and, where double cannot decide the rounding, on MPFR numbers
 /// (precise.h). It must not cancel, so that its relative error stays a small multiple of the
-/// working precision. `integer`, if present, runs on `int64_t` and `uint64_t`. Each file of this
-/// folder ends with the list of its formulas.
+/// working precision. `integer`, if present, runs on `int64_t` and `uint64_t`, and `narrow` is an
+/// optional faster form of it on integers of at most 32 bits. A predicate has only `holds`, which
+/// runs on plain numbers of every type. Each file of this folder ends with the list of its
+/// formulas.
 
 namespace opref::formula {
 
@@ -19,6 +21,9 @@ enum class Rounding : uint8_t {
   single,
   /// The result in double passes the rounding test or is computed again with MPFR.
   tested,
+  /// A second form, `settled`, takes vectors of doubles that fit f32, and gives doubles that round
+  /// as the exact results do.
+  settled,
 };
 
 /// The relative error that a tested formula may have on quick vectors.
@@ -29,6 +34,10 @@ struct Formula {
   static constexpr int arity = Arity;
   static constexpr Rounding rounding = Kind;
 };
+
+/// A formula whose result is a boolean.
+template <int Arity>
+using Predicate = Formula<Arity, Rounding::single>;
 
 /// Two's complement bits, on which arithmetic wraps.
 [[gnu::always_inline]] constexpr uint64_t wrapping(auto value) {

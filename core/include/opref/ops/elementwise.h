@@ -21,7 +21,7 @@ constexpr auto names(AutoBroadcast /*mode*/) {
   return name_table("none|explicit", "numpy", "pdpd");
 }
 
-/// An op on two operands that broadcast. Its constraint C1 is that they do.
+/// An op whose operands broadcast. Its constraint C1 is that they do.
 struct Broadcasting {
   AutoBroadcast auto_broadcast = AutoBroadcast::numpy;
   int64_t auto_broadcast_axis = -1;
@@ -41,6 +41,15 @@ struct Broadcasting {
 
   /// Applies `rule` to the bounds of each pair of elements.
   Intervals pairwise(Operands in, FunctionRef<Interval(Interval, Interval)> rule) const;
+
+  /// The bounds of an operand's elements, broadcast to `shape`. Empty if it has none.
+  Intervals spread_bounds(const Operand& operand, const Shape& shape) const;
+};
+
+/// Such an op whose kernel needs no attribute.
+template <void kernel(const Tensor& a, const Tensor& b, Tensor& out)>
+struct Binary : Broadcasting {
+  void evaluate(Inputs in, Outputs out) const { kernel(in[0], aligned(in[1], out[0]), out[0]); }
 };
 
 }  // namespace opref
