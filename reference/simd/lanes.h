@@ -77,6 +77,14 @@ struct Lanes {
   /// a * b + c, fused on the levels that can.
   friend Lanes multiply_add(Lanes a, Lanes b, Lanes c) { return hn::MulAdd(a.raw, b.raw, c.raw); }
 
+  /// Whether an error of 4 ULPs could change how some lane of doubles rounds to f32 or below: every
+  /// rounding boundary of those types has at most 25 significant bits.
+  friend bool any_near_boundary(Lanes a) {
+    const hn::RebindToSigned<Tag> bits;
+    const auto raised = hn::Add(hn::BitCast(bits, a.raw), hn::Set(bits, 4));
+    const auto tail = hn::And(raised, hn::Set(bits, (1 << (53 - 25)) - 1));
+    return !hn::AllTrue(bits, hn::Gt(tail, hn::Set(bits, 8)));
+  }
   /// Exactly what the finite sum `a + b` loses to rounding (Knuth's TwoSum).
   friend Lanes sum_error(Lanes a, Lanes b) {
     const Lanes sum = a + b;

@@ -53,11 +53,15 @@ class BlockReader {
   /// At most `block_size` elements from flat index `first` on, valid until the next read.
   const T* read(int64_t first, int64_t count) {
     if (period_ != 0) return &buffer_[first % period_];
+    const int64_t row = first / length_;
     const int64_t column = first % length_;
-    if (step_ == 1 && offsets_.empty() && column + count <= length_) {
-      return run(layout_.locate(first / length_, rows_) + column, count, buffer_.data());
+    const bool in_one_row = offsets_.empty() && column + count <= length_;
+    if (in_one_row && step_ == 1) {
+      return run(layout_.locate(row, rows_) + column, count, buffer_.data());
     }
-    fill_buffer(first, count);
+    // Later blocks of a row that repeats one element find it still there.
+    if (!in_one_row || row != repeated_row_) fill_buffer(first, count);
+    repeated_row_ = in_one_row && count == block_size ? row : -1;
     return buffer_.data();
   }
 
@@ -123,7 +127,8 @@ class BlockReader {
     if (!offsets_.empty()) return gather_row(start, column, count, values);
     if (step_ == 0) {
       const T value = *run(start, 1, values);
-      std::fill_n(values, count, value);
+      // The buffer has room to overshoot, which spares the loop a tail.
+      for (int64_t i = 0; i < count; i += short_row) std::fill_n(values + i, short_row, value);
     } else if (const T* source = run(start + column, count, values); source != values) {
       std::copy_n(source, count, values);
     }
@@ -156,6 +161,7 @@ class BlockReader {
   int64_t step_ = 1;              ///< From one group to the next, in the tensor.
   std::vector<int64_t> offsets_;  ///< Of a joined row's first elements, in the tensor.
   int64_t period_ = 0;            ///< Non-zero if the buffer is filled once and for all.
+  int64_t repeated_row_ = -1;     ///< The row whose one element fills the buffer, if any.
 };
 
 }  // namespace opref::reference

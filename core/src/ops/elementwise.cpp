@@ -11,8 +11,7 @@ namespace {
 
 /// The axis of the first operand at which the second one starts under `pdpd`.
 int64_t start_axis(int64_t axis, size_t rank_a, size_t rank_b) {
-  const auto spare = static_cast<int64_t>(rank_a) - static_cast<int64_t>(rank_b);
-  return axis == -1 || spare == 0 ? spare : axis;
+  return axis == -1 ? static_cast<int64_t>(rank_a) - static_cast<int64_t>(rank_b) : axis;
 }
 
 std::optional<PartialShape> broadcast_pdpd(PartialShape a, const PartialShape& b, int64_t axis) {
@@ -43,7 +42,7 @@ PartialShape Broadcasting::result_shape(const PartialShape& a, const PartialShap
 }
 
 Tensor Broadcasting::aligned(const Tensor& b, const Tensor& out) const {
-  if (auto_broadcast != AutoBroadcast::pdpd) return b;
+  if (auto_broadcast != AutoBroadcast::pdpd || b.rank() == out.rank()) return b;
   Shape shape = b.shape();
   shape.resize(out.rank() - start_axis(auto_broadcast_axis, out.rank(), b.rank()), 1);
   return b.reshaped(shape);

@@ -109,6 +109,7 @@ def elementwise_layouts(schema: _core.Schema, **attributes: Any) -> Iterator[Lay
     yield layout("against_empty", (1, 3), (0, 1))
     yield layout("no_broadcast", (3, 11), (3, 11), auto_broadcast="none")
     for axis, shape in {-1: (4, 5), 1: (3, 1), 0: (2,)}.items():
-        yield layout(
-            f"pdpd_{axis}", (2, 3, 4, 5), shape, auto_broadcast="pdpd", auto_broadcast_axis=axis
-        )
+        # The operand that sets the shape is the last but one.
+        operands = [*[shape] * leading, (2, 3, 4, 5), shape]
+        pdpd = {"auto_broadcast": "pdpd", "auto_broadcast_axis": axis}
+        yield Layout(f"pdpd_{axis}", *operands, **attributes, **pdpd)

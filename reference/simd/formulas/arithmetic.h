@@ -56,13 +56,15 @@ struct Minimum : Formula<2, Rounding::single> {
 
 struct SquaredDifference : Formula<2, Rounding::settled> {
   static auto real(auto a, auto b) { return (a - b) * (a - b); }
-  /// The three terms of the expanded square are exact in double. Their sum is `high + low` plus two
-  /// rounding errors, which only need to be known well enough to round it to odd.
   static auto settled(auto a, auto b) {
+    const auto plain = real(a, b);
+    if (!any_near_boundary(plain)) return plain;
+    // The three terms of the expanded square are exact in double. Their sum is `high + low` plus
+    // two rounding errors, which only need to be known well enough to round it to odd.
     const auto high = a * a + b * b;
     const auto low = -2 * a * b;
     const auto errors = sum_to_odd(sum_error(a * a, b * b), sum_error(high, low));
-    return select(high < __builtin_inf(), sum_to_odd(high + low, errors), real(a, b));
+    return select(high < __builtin_inf(), sum_to_odd(high + low, errors), plain);
   }
   static auto integer(auto a, auto b) { return real(wrapping(a), wrapping(b)); }
 };
