@@ -77,7 +77,7 @@ struct Mapper<F, std::index_sequence<argument...>> {
       set(f64, reals<double, Effort::full>);
       if constexpr (F::rounding == Rounding::single) {
         set(f32, reals<float, Effort::full>);
-      } else {
+      } else if constexpr (F::rounding == Rounding::tested || F::rounding == Rounding::settled) {
         loops.quick = reals<double, Effort::quick>;
       }
     }

@@ -69,7 +69,7 @@ struct Lanes {
   friend Mask operator<=(Lanes a, Lanes b) { return hn::Le(a.raw, b.raw); }
   friend Mask operator>=(Lanes a, Lanes b) { return hn::Ge(a.raw, b.raw); }
 
-  friend Mask is_nan(Lanes a) { return hn::Not(a == a); }
+  friend Mask is_nan(Lanes a) { return hn::Not(hn::Eq(a.raw, a.raw)); }
   friend Lanes select(Mask mask, Lanes yes, Lanes no) {
     return hn::IfThenElse(mask, yes.raw, no.raw);
   }

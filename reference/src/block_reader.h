@@ -13,9 +13,11 @@ namespace opref::reference {
 
 /// The element type whose memory is an array of `T`.
 template <Wide T>
-inline constexpr ElementType native_type = std::same_as<T, double>    ? ElementType::f64
-                                           : std::same_as<T, int64_t> ? ElementType::i64
-                                                                      : ElementType::u64;
+inline constexpr ElementType native_type = ElementType::u64;
+template <>
+inline constexpr ElementType native_type<int64_t> = ElementType::i64;
+template <>
+inline constexpr ElementType native_type<double> = ElementType::f64;
 
 /// Whether blocks of `T` are the memory of a tensor of that type, with no conversion.
 template <class T>

@@ -17,6 +17,18 @@ struct CompiledFormula {
   Precise (*precise)(const double* arguments);
 };
 
+template <class F>
+constexpr CompiledFormula compiled() {
+  if constexpr (F::rounding == formula::Rounding::tested) {
+    return {formula::formula_index<F>, [](const double* values) {
+              return [&]<size_t... i>(std::index_sequence<i...>) {
+                return F::real(Precise(values[i])...);
+              }(std::make_index_sequence<F::arity>{});
+            }};
+  }
+  return {formula::formula_index<F>, nullptr};
+}
+
 void apply(const CompiledFormula& formula, std::span<const Tensor* const> arguments, Tensor& out);
 
 /// Applies formula `F` to each element, broadcasting the arguments to the shape of `out`, and
@@ -24,15 +36,7 @@ void apply(const CompiledFormula& formula, std::span<const Tensor* const> argume
 template <class F, class... Arguments>
   requires(sizeof...(Arguments) == F::arity)
 void apply(Tensor& out, const Arguments&... arguments) {
-  CompiledFormula compiled{formula::formula_index<F>, nullptr};
-  if constexpr (F::rounding == formula::Rounding::tested) {
-    compiled.precise = [](const double* values) {
-      return [&]<size_t... i>(std::index_sequence<i...>) {
-        return F::real(Precise(values[i])...);
-      }(std::make_index_sequence<F::arity>{});
-    };
-  }
-  apply(compiled, std::array<const Tensor*, F::arity>{&arguments...}, out);
+  apply(compiled<F>(), std::array<const Tensor*, F::arity>{&arguments...}, out);
 }
 
 }  // namespace opref::reference

@@ -14,7 +14,7 @@ template <class Word>
 void blend(const uint8_t* condition, const Word* yes, const Word* no, int64_t count,
            Word* __restrict out) {
   for (int64_t i = 0; i < count; ++i) {
-    const auto mask = static_cast<Word>(static_cast<int8_t>(condition[i] != 0 ? -1 : 0));
+    const auto mask = static_cast<Word>(-Word{condition[i] != 0});
     out[i] = (yes[i] & mask) | (no[i] & ~mask);
   }
 }

@@ -59,9 +59,8 @@ Intervals Select::bounds(Operands in) const {
   Intervals bounds;
   for (int64_t i = 0; i < element_count(shape); ++i) {
     const Interval condition = at(conditions, i);
-    bounds.push_back(condition == 0          ? at(no, i)
-                     : condition.contains(0) ? hull(at(yes, i), at(no, i))
-                                             : at(yes, i));
+    const Interval chosen = at(condition == 0 ? no : yes, i);
+    bounds.push_back(condition.contains(0) ? hull(chosen, at(no, i)) : chosen);
   }
   return bounds;
 }

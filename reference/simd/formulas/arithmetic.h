@@ -38,7 +38,8 @@ struct FloorDivide : Formula<2, Rounding::single> {
   static uint64_t integer(int64_t a, int64_t b) {
     if (b == -1) return -wrapping(a);
     const int64_t rest = a % b;
-    return wrapping(a / b) - wrapping((rest != 0) & ((rest ^ b) < 0));
+    const int64_t borrow = (rest ^ b) >> 63;  // -1 if their signs differ.
+    return wrapping(a / b + (rest != 0 ? borrow : 0));
   }
   static uint64_t integer(uint64_t a, uint64_t b) { return a / b; }
   static uint64_t narrow(double a, double b) { return low_bits(__builtin_floor(a / b)); }
