@@ -69,13 +69,39 @@ struct Lanes {
   friend Mask operator<=(Lanes a, Lanes b) { return hn::Le(a.raw, b.raw); }
   friend Mask operator>=(Lanes a, Lanes b) { return hn::Ge(a.raw, b.raw); }
 
-  friend Mask is_nan(Lanes a) { return hn::Not(a == a); }
+  friend Mask is_nan(Lanes a) { return hn::Not(hn::Eq(a.raw, a.raw)); }
   friend Lanes select(Mask mask, Lanes yes, Lanes no) {
     return hn::IfThenElse(mask, yes.raw, no.raw);
   }
   friend Lanes abs(Lanes a) { return hn::Abs(a.raw); }
   /// a * b + c, fused on the levels that can.
   friend Lanes multiply_add(Lanes a, Lanes b, Lanes c) { return hn::MulAdd(a.raw, b.raw, c.raw); }
+
+  /// Whether an error of 4 ULPs could change how some lane of doubles rounds to f32 or below: every
+  /// rounding boundary of those types has at most 25 significant bits.
+  friend bool any_near_boundary(Lanes a) {
+    const hn::RebindToSigned<Tag> bits;
+    const auto raised = hn::Add(hn::BitCast(bits, a.raw), hn::Set(bits, 4));
+    const auto tail = hn::And(raised, hn::Set(bits, (1 << (53 - 25)) - 1));
+    return !hn::AllTrue(bits, hn::Gt(tail, hn::Set(bits, 8)));
+  }
+  /// Exactly what the finite sum `a + b` loses to rounding (Knuth's TwoSum).
+  friend Lanes sum_error(Lanes a, Lanes b) {
+    const Lanes sum = a + b;
+    const Lanes added = sum - a;
+    return (a - (sum - added)) + (b - added);
+  }
+  /// A finite `a + b`, truncated, with the last bit set if that lost anything. A float two or more
+  /// bits narrower rounds it as it would the exact sum.
+  friend Lanes sum_to_odd(Lanes a, Lanes b) {
+    const hn::RebindToUnsigned<Tag> bits;
+    const Lanes sum = a + b;
+    const Lanes error = sum_error(a, b);
+    const auto overshot =
+        hn::ShiftRight<8 * sizeof(T) - 1>(hn::BitCast(bits, hn::Xor(sum.raw, error.raw)));
+    const auto truncated = hn::Sub(hn::BitCast(bits, sum.raw), overshot);
+    return select(error == 0, sum, hn::BitCast(tag, hn::Or(truncated, hn::Set(bits, 1))));
+  }
 
   /// As IEEE 754-2019: NaN wins, and -0 is below +0.
   friend Lanes maximum(Lanes a, Lanes b) {
