@@ -4,6 +4,7 @@ find_package(nlohmann_json 3 REQUIRED)
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
 target_link_libraries(unit_tests PRIVATE opref::core GTest::gtest_main PkgConfig::OPREF_MPFR)
+target_include_directories(unit_tests PRIVATE ${PROJECT_SOURCE_DIR}/reference)
 
 add_executable(conformance_tests conformance/vectors_test.cpp)
 target_link_libraries(conformance_tests PRIVATE opref::core GTest::gtest nlohmann_json::nlohmann_json)

@@ -6,6 +6,7 @@
 
 #include "simd/formulas/activations.h"
 #include "simd/formulas/arithmetic.h"
+#include "simd/formulas/functions.h"
 
 namespace opref::formula {
 
@@ -13,7 +14,7 @@ template <class... First, class... Second>
 List<First..., Second...> operator+(List<First...>, List<Second...>);
 
 /// The formulas that each instruction-set level compiles.
-using All = decltype(Activations{} + Arithmetic{});
+using All = decltype(Activations{} + Arithmetic{} + Functions{});
 
 inline constexpr size_t max_arity = []<class... F>(List<F...>) {
   return std::max({F::arity...});

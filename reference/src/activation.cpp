@@ -21,4 +21,22 @@ void clamp(const Tensor& x, double low, double high, Tensor& out) {
   apply<formula::Clamp>(out, x, make_tensor(type, {}, {low}), make_tensor(type, {}, {high}));
 }
 
+void prelu(const Tensor& x, const Tensor& slope, Tensor& out) {
+  apply<formula::Prelu>(out, x, slope);
+}
+
+void sigmoid(const Tensor& x, Tensor& out) { apply<formula::Sigmoid>(out, x); }
+
+void swish(const Tensor& x, double beta, Tensor& out) {
+  apply<formula::Swish>(out, x, make_tensor(ElementType::f64, {}, {beta}));
+}
+
+void gelu_erf(const Tensor& x, Tensor& out) { apply<formula::GeluErf>(out, x); }
+
+void gelu_tanh(const Tensor& x, Tensor& out) { apply<formula::GeluTanh>(out, x); }
+
+void hsigmoid(const Tensor& x, Tensor& out) { apply<formula::HSigmoid>(out, x); }
+
+void hswish(const Tensor& x, Tensor& out) { apply<formula::HSwish>(out, x); }
+
 }  // namespace opref::reference

@@ -35,6 +35,33 @@ class Precise {
   friend Precise operator*(const Precise& a, const Precise& b) { return of(mpfr_mul, a, b); }
   friend Precise operator/(const Precise& a, const Precise& b) { return of(mpfr_div, a, b); }
   friend Precise operator-(const Precise& a) { return of(mpfr_neg, a); }
+  friend bool operator==(const Precise& a, const Precise& b) {
+    return mpfr_equal_p(a.value_, b.value_) != 0;
+  }
+  friend bool operator<(const Precise& a, const Precise& b) {
+    return mpfr_less_p(a.value_, b.value_) != 0;
+  }
+
+  /// What lanes.h and lane_math.h offer to formulas.
+  /// @{
+  friend Precise select(bool condition, const Precise& yes, const Precise& no) {
+    return condition ? yes : no;
+  }
+  friend Precise with_sign_of(const Precise& magnitude, const Precise& sign) {
+    return of(mpfr_copysign, magnitude, sign);
+  }
+  friend Precise gate_argument(const Precise& t) { return t; }
+  friend Precise pi_like(const Precise& /*x*/) { return of(mpfr_const_pi); }
+  friend Precise sqrt(const Precise& x) { return of(mpfr_sqrt, x); }
+  friend Precise exp(const Precise& x) { return of(mpfr_exp, x); }
+  friend Precise log(const Precise& x) { return of(mpfr_log, x); }
+  friend Precise tanh(const Precise& x) { return of(mpfr_tanh, x); }
+  friend Precise erf(const Precise& x) { return of(mpfr_erf, x); }
+  friend Precise erfc(const Precise& x) { return of(mpfr_erfc, x); }
+  friend Precise power(const Precise& base, const Precise& exponent) {
+    return of(mpfr_pow, base, exponent);
+  }
+  /// @}
 
  private:
   mpfr_t value_;

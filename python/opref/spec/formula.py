@@ -32,6 +32,7 @@ TEMPLATES = {
     "exp": r"e^{{{0}}}",
     "sqrt": r"\sqrt{{{0}}}",
     "pi": r"\pi",
+    "pow": r"{0}^{{{1}}} \bmod {2}",
     "real": "{0}",
     "is_nan": r"{0} \text{{ is NaN}}",
 }

@@ -17,6 +17,9 @@ from gmpy2 import mpfr, mpq
 
 _rounding: ContextVar[tuple[Any, Any]] = ContextVar("rounding")
 
+_LARGEST_EXACT_EXPONENT = 2**14
+"""Far beyond every type's range. As a rational, a power such as 2^(2^29) would fill the memory."""
+
 
 class Undecided(Exception):
     """The working precision is too low."""
@@ -157,7 +160,8 @@ def real(number: Any) -> Real:
 
 def between(low: Any, high: Any) -> Real:
     """The number that two MPFR bounds enclose; an exact one if they meet."""
-    if low == high or (gmpy2.is_nan(low) and gmpy2.is_nan(high)):
+    is_extreme = gmpy2.is_regular(high) and abs(gmpy2.get_exp(high)) > _LARGEST_EXACT_EXPONENT
+    if (low == high and not is_extreme) or (gmpy2.is_nan(low) and gmpy2.is_nan(high)):
         return real(high)
     if gmpy2.is_nan(low) or gmpy2.is_nan(high):
         raise Undecided

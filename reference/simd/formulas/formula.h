@@ -17,6 +17,9 @@ enum class Rounding : uint8_t {
   /// At most one IEEE operation rounds. Then f32 computes it natively, and for narrower types a
   /// first rounding to double does no harm.
   single,
+  /// Several operations round, yet the result in double is known to round as the exact one does.
+  /// This suits formulas whose results are often exact ties, which would each fail the test.
+  proven,
   /// The result in double passes the rounding test or is computed again with MPFR.
   tested,
 };

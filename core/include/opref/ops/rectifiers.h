@@ -12,6 +12,15 @@ struct ReLU : SameShape {
   static void evaluate(Inputs in, Outputs out);
 };
 
+/// Multiplies negative elements by a slope. @see PReLU_1.md
+struct PReLU {
+  static constexpr Signature signature{"PReLU-1", "(data: T, slope: T) -> (output: T), T: float"};
+  static constexpr Accuracy accuracy = Accuracy::exact;
+
+  static Types infer(Operands in);
+  static void evaluate(Inputs in, Outputs out);
+};
+
 /// Limits each element to an interval. @see Clamp_1.md
 struct Clamp {
   static constexpr Signature signature{"Clamp-1", "(data: T) -> (output: T), T: numeric"};

@@ -17,6 +17,39 @@ def clamp(op: Schema) -> Iterator[Layout]:
     yield Layout("beyond_type", (19,), min=300, max=1e39).swept()
 
 
+@layouts_for("PReLU-1")
+def prelu(_: Schema) -> Iterator[Layout]:
+    yield Layout("pairs", (25, 25), (25,))
+    yield Layout("channels", (2, 3, 4, 5), (3,))
+    yield Layout("channels_before_last_axis", (2, 3, 3), (3,))
+    yield Layout("last_axis", (2, 3, 19), (19,))
+    yield Layout("explicit_channels", (2, 3, 4, 5), (3, 1, 1))
+    yield Layout("each_element", (67,), (67,))
+    yield Layout("one_slope", (2, 3, 7), (1,))
+    yield Layout("scalar_slope", (35,), ())
+    yield Layout("scalar_data", (), (1,))
+    yield Layout("higher_rank_slope", (19,), (1, 1, 19))
+    yield Layout("empty", (2, 0, 3), (0,))
+
+
+@layouts_for("Swish-4")
+def swish(op: Schema) -> Iterator[Layout]:
+    yield from elementwise_layouts(op)
+    yield Layout("drawn_beta", (67,), ()).swept()
+    for name, beta in {"steep": 1.75, "flat": 0, "negative": -0.5}.items():
+        yield Layout(f"{name}_beta", (67,), beta)
+
+
+@layouts_for("Power-1")
+def power(op: Schema) -> Iterator[Layout]:
+    yield from elementwise_layouts(op)
+    yield Layout("square", (67,), 2).swept()
+    yield Layout("cube", (67,), 3).swept()
+    yield Layout("square_of_higher_rank", (19,), [[2]])
+    yield Layout("whole_exponents", (25, 1), [-3, -2, -1, 0, 1, 2, 3, 4, 5]).swept()
+    yield Layout("roots", (25, 1), [-0.5, 0.5, 1.5]).only("float")
+
+
 @layouts_for("SoftMax-1", "SoftMax-8")
 def softmax(op: Schema) -> Iterator[Layout]:
     yield Layout("rows", (4, 19))

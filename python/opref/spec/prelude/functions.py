@@ -23,6 +23,11 @@ def sqrt(x: Number) -> Real:
     return enclose("sqrt", x)
 
 
+def power(base: Number, exponent: Number) -> Real:
+    """IEEE 754's pow, special cases included."""
+    return enclose("pow", base, exponent)
+
+
 def tanh(x: Number) -> Real:
     """The hyperbolic tangent."""
     return enclose("tanh", x)
