@@ -74,7 +74,8 @@ inline Full power(Full base, Full exponent) {
   base.store(bases);
   exponent.store(exponents);
   for (int64_t i = 0; i < Full::size; ++i) bases[i] = __builtin_pow(bases[i], exponents[i]);
-  return Full::load(bases);
+  // The library gives NaN here if the other operand is a signalling NaN.
+  return select(hn::Or(exponent == 0, base == 1), 1, Full::load(bases));
 }
 
 /// Within 1 ULP up to 706, and infinite above.
@@ -104,6 +105,30 @@ HWY_INLINE Quick polynomial(Quick x, const double (&coefficients)[count]) {
   return sum;
 }
 
+/// The exponential that formulas use. On quick vectors it is within 2^-45 from -300 to 300, and
+/// constant beyond, where no f32 can tell. The polynomial interpolates e^r at Chebyshev nodes.
+/// @{
+inline Full formula_exp(Full x) { return exp(x); }
+HWY_INLINE Quick formula_exp(Quick x) {
+  constexpr double series[] = {
+      2.7632640675430236e-06, 2.4884459751751116e-05, 0.0001984119064754424, 0.0013888801749656543,
+      0.008333333367311603,   0.04166666704055191,    0.16666666666615648,   0.4999999999943859,
+      1.0000000000000013,     1.0000000000000135};
+  // ln 2 in two parts; the first is short, so that its multiples are exact.
+  constexpr double ln2_high = 0x1.62e42fefap-1;
+  constexpr double ln2_low = 0x1.cf79abc9e3b3ap-40;
+  // Adding this rounds to an integer k, and leaves the exponent field of 2^k in the lowest bits.
+  constexpr double shifter = 0x1.8p52 + 1023;
+
+  const Quick bounded = select(abs(x) > 300, with_sign_of(300, x), x);
+  const Quick shifted = multiply_add(bounded, std::numbers::log2e, shifter);
+  const Quick k = shifted - shifter;
+  const Quick r = multiply_add(k, -ln2_low, multiply_add(k, -ln2_high, bounded));
+  const auto bits = hn::BitCast(hn::RebindToUnsigned<Quick::Tag>{}, shifted.raw);
+  return polynomial(r, series) * hn::BitCast(Quick::tag, hn::ShiftLeft<52>(bits));
+}
+/// @}
+
 // The two rational functions below are least-squares fits of the relative error at 50 Chebyshev
 // nodes, in 120 digits: five rounds of the linear problem P - f Q = 0, each weighted by the round
 // before (Sanathanan and Koerner's iteration). All coefficients are positive, so nothing cancels.
@@ -129,8 +154,8 @@ HWY_INLINE Quick erf(Quick x) {
   return z * polynomial(z * z, above) / polynomial(z * z, below);
 }
 
-/// Within 2^-44 up to 10.5, and below 2^-162 from there on. The fit is of erfc(x) e^(x^2), to
-/// 2^-45.6. Rounding x^2 adds up to 2^-47.
+/// Within 2^-43.5 up to 10.5, and below 2^-162 from there on. The fit is of erfc(x) e^(x^2), to
+/// 2^-45.6. Rounding x^2 adds up to 2^-47, and the exponential its own error.
 HWY_INLINE Quick erfc(Quick x) {
   constexpr double above[] = {0.000743648411962464, 0.010704037503119105, 0.0738318086423145,
                               0.31167251645168254,  0.8652623482950249,   1.5837162052565454,
@@ -139,8 +164,7 @@ HWY_INLINE Quick erfc(Quick x) {
                               0.5619105998370224,    1.5984205175522592,  3.0736880270442355,
                               3.877180232066967,     2.9187564984512218,  1.0};
   const Quick z = select(abs(x) > 20, 20, abs(x));
-  const Quick decay = hn::Exp(Quick::tag, (-z * z).raw);
-  const Quick tail = decay * (polynomial(z, above) / polynomial(z, below));
+  const Quick tail = formula_exp(-z * z) * (polynomial(z, above) / polynomial(z, below));
   return select(x < 0, 2 - tail, tail);
 }
 
@@ -151,7 +175,7 @@ HWY_INLINE Quick power(Quick base, Quick exponent) {
   const auto is_odd = hn::AndNot(is_whole(exponent * 0.5), is_whole(exponent));
   const auto is_unit = hn::Or(exponent == 0, abs(base) == 1);
   const auto is_complex = hn::AndNot(is_whole(exponent), hn::And(base<0, base> - __builtin_inf()));
-  const Quick magnitude = select(is_unit, 1, exp(exponent * log(abs(base))));
+  const Quick magnitude = select(is_unit, 1, formula_exp(exponent * log(abs(base))));
   return select(is_complex, __builtin_nan(""),
                 select(is_odd, with_sign_of(magnitude, base), magnitude));
 }

@@ -18,9 +18,11 @@ void tanh(const Tensor& x, Tensor& out) { apply<formula::Tanh>(out, x); }
 void erf(const Tensor& x, Tensor& out) { apply<formula::Erf>(out, x); }
 
 void power(const Tensor& base, const Tensor& exponent, Tensor& out) {
-  // These are the powers that models take, and on short significands they are often exact ties.
+  // The powers that models take need no logarithm, and no retry on their many exact ties.
   if (is_real(exponent.type()) && exponent.size() == 1) {
     const auto only = element<double>(exponent, 0);
+    if (only == -1) return apply<formula::Reciprocal>(out, base);
+    if (only == 0.5) return apply<formula::HalfPower>(out, base);
     if (only == 2) return apply<formula::Square>(out, base);
     if (only == 3) return apply<formula::Cube>(out, base);
   }

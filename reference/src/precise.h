@@ -53,7 +53,7 @@ class Precise {
   friend Precise gate_argument(const Precise& t) { return t; }
   friend Precise pi_like(const Precise& /*x*/) { return of(mpfr_const_pi); }
   friend Precise sqrt(const Precise& x) { return of(mpfr_sqrt, x); }
-  friend Precise exp(const Precise& x) { return of(mpfr_exp, x); }
+  friend Precise formula_exp(const Precise& x) { return of(mpfr_exp, x); }
   friend Precise log(const Precise& x) { return of(mpfr_log, x); }
   friend Precise tanh(const Precise& x) { return of(mpfr_tanh, x); }
   friend Precise erf(const Precise& x) { return of(mpfr_erf, x); }

@@ -87,6 +87,7 @@ std::vector<Function> functions() {
       power_of<3>(),
       power_of<-1>(),
       power_of<5>(),
+      power_of<1, 2>(),
       power_of<3, 2>(),
       power_of<-41, 2>(),
   };

@@ -22,13 +22,13 @@ struct Prelu : Formula<2, Rounding::single> {
 };
 
 struct Sigmoid : Formula<1, Rounding::tested> {
-  static auto real(auto x) { return 1 / (1 + exp(-x)); }
+  static auto real(auto x) { return 1 / (1 + formula_exp(-x)); }
 };
 
 struct Swish : Formula<2, Rounding::tested> {
   static auto real(auto x, auto beta) {
     const auto t = gate_argument(beta * x);
-    return select(t == -__builtin_inf(), with_sign_of(0, x), x / (1 + exp(-t)));
+    return select(t == -__builtin_inf(), with_sign_of(0, x), x / (1 + formula_exp(-t)));
   }
 };
 

@@ -21,7 +21,7 @@ struct Sqrt : Formula<1, Rounding::single> {
 };
 
 struct Exp : Formula<1, Rounding::tested> {
-  static auto real(auto x) { return exp(x); }
+  static auto real(auto x) { return formula_exp(x); }
 };
 
 struct Log : Formula<1, Rounding::tested> {
@@ -110,6 +110,15 @@ struct Power : Formula<2, Rounding::tested> {
   }
 };
 
+struct Reciprocal : Formula<1, Rounding::single> {
+  static auto real(auto x) { return 1 / x; }
+};
+
+/// x to the power 1/2, which differs from Sqrt at -0 and -inf.
+struct HalfPower : Formula<1, Rounding::single> {
+  static auto real(auto x) { return select(x == -__builtin_inf(), -x, abs(sqrt(x))); }
+};
+
 struct Square : Formula<1, Rounding::single> {
   static auto real(auto x) { return x * x; }
 };
@@ -119,6 +128,6 @@ struct Cube : Formula<1, Rounding::proven> {
   static auto real(auto x) { return x * x * x; }
 };
 
-using Functions = List<Abs, Sqrt, Exp, Log, Tanh, Erf, Power, Square, Cube>;
+using Functions = List<Abs, Sqrt, Exp, Log, Tanh, Erf, Power, Reciprocal, HalfPower, Square, Cube>;
 
 }  // namespace opref::formula

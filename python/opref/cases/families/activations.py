@@ -45,6 +45,8 @@ def power(op: Schema) -> Iterator[Layout]:
     yield from elementwise_layouts(op)
     yield Layout("square", (67,), 2).swept()
     yield Layout("cube", (67,), 3).swept()
+    yield Layout("reciprocal", (67,), -1).swept()
+    yield Layout("square_root", (67,), 0.5).only("float").swept()
     yield Layout("square_of_higher_rank", (19,), [[2]])
     yield Layout("whole_exponents", (25, 1), [-3, -2, -1, 0, 1, 2, 3, 4, 5]).swept()
     yield Layout("roots", (25, 1), [-0.5, 0.5, 1.5]).only("float")
