@@ -115,7 +115,7 @@ HWY_INLINE Quick formula_exp(Quick x) {
       0.008333333367311603,   0.04166666704055191,    0.16666666666615648,   0.4999999999943859,
       1.0000000000000013,     1.0000000000000135};
   // ln 2 in two parts; the first is short, so that its multiples are exact.
-  constexpr double ln2_high = 0x1.62e42fefap-1;
+  constexpr double ln2_high = 0x1.62e42fefap-1;  // NOLINT(modernize-use-std-numbers)
   constexpr double ln2_low = 0x1.cf79abc9e3b3ap-40;
   // Adding this rounds to an integer k, and leaves the exponent field of 2^k in the lowest bits.
   constexpr double shifter = 0x1.8p52 + 1023;

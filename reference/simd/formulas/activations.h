@@ -22,11 +22,11 @@ struct Prelu : Formula<2, Rounding::single> {
 };
 
 struct Sigmoid : Formula<1, Rounding::tested> {
-  static auto real(auto x) { return 1 / (1 + formula_exp(-x)); }
+  static auto real(const auto& x) { return 1 / (1 + formula_exp(-x)); }
 };
 
 struct Swish : Formula<2, Rounding::tested> {
-  static auto real(auto x, auto beta) {
+  static auto real(const auto& x, const auto& beta) {
     const auto t = gate_argument(beta * x);
     return select(t == -__builtin_inf(), with_sign_of(0, x), x / (1 + formula_exp(-t)));
   }
@@ -35,7 +35,7 @@ struct Swish : Formula<2, Rounding::tested> {
 /// 1 + erf(z) would cancel for a negative z; erfc(-z) does not.
 struct GeluErf : Formula<1, Rounding::tested> {
   template <class Number>
-  static Number real(Number x) {
+  static Number real(const Number& x) {
     // From -40 down, the result rounds to -0 even in f64.
     const Number bounded = select(x < -40, -40, x);
     return bounded * (0.5 * erfc(gate_argument(bounded) * -sqrt(Number(0.5))));
@@ -45,7 +45,7 @@ struct GeluErf : Formula<1, Rounding::tested> {
 /// (1 + tanh(z)) / 2 is the sigmoid of 2z, which does not cancel.
 struct GeluTanh : Formula<1, Rounding::tested> {
   template <class Number>
-  static Number real(Number x) {
+  static Number real(const Number& x) {
     const Number cubic = Number(44'715) / 1'000'000;
     return Swish::real(x, sqrt(8 / pi_like(x)) * (1 + cubic * x * x));
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <type_traits>
+
 #include "simd/formulas/formula.h"
 
 namespace opref::formula {
@@ -21,7 +23,7 @@ struct Sqrt : Formula<1, Rounding::single> {
 };
 
 struct Exp : Formula<1, Rounding::tested> {
-  static auto real(auto x) { return formula_exp(x); }
+  static auto real(const auto& x) { return formula_exp(x); }
 };
 
 struct Log : Formula<1, Rounding::tested> {
@@ -71,7 +73,7 @@ struct Log : Formula<1, Rounding::tested> {
                                        4727839468229346562,
                                        12851600114359308276U};
 
-  static auto real(auto x) { return log(x); }
+  static auto real(const auto& x) { return log(x); }
   static uint64_t integer(auto x) {
     uint64_t passed = 0;
     for (const uint64_t step : steps) passed += wrapping(x) >= step ? 1 : 0;
@@ -88,19 +90,20 @@ struct Saturating : Formula<1, Rounding::tested> {
 };
 
 struct Tanh : Saturating {
-  static auto real(auto x) { return tanh(x); }
+  static auto real(const auto& x) { return tanh(x); }
 };
 
 struct Erf : Saturating {
-  static auto real(auto x) { return erf(x); }
+  static auto real(const auto& x) { return erf(x); }
 };
 
 struct Power : Formula<2, Rounding::tested> {
-  static auto real(auto base, auto exponent) { return power(base, exponent); }
+  static auto real(const auto& base, const auto& exponent) { return power(base, exponent); }
   static uint64_t integer(auto base, auto exponent) {
     uint64_t square = wrapping(base);
-    const bool is_fraction = exponent < 1 && exponent != 0 && square != 1 && square != wrapping(-1);
-    if (is_fraction) return 0;
+    const bool is_negative =
+        std::is_signed_v<decltype(exponent)> && static_cast<int64_t>(exponent) < 0;
+    if (is_negative && square != 1 && square != wrapping(-1)) return 0;
     uint64_t result = 1;
     for (uint64_t bits = wrapping(exponent); bits != 0; bits >>= 1) {
       result *= (bits & 1) != 0 ? square : 1;
