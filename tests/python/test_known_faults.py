@@ -53,6 +53,8 @@ gather(f32([10, 20, 30]), i32([-1, 3, -4]), 0) | f32([30, 0, 0]) | f32([30, 30, 
 slice(zeros(0, 2), [-1], [-9], [-1], [0]) | zeros(0, 2) | zeros(1, 2) | fail
 transpose(reduce_max(f32([[[5, 1], [2, 7]]]), [1]), [1, 0]) | f32([[5], [7]])
   | f32([[5], [2]]) | fail
+sqrt(i32([-4, 9])) | i32([0, 3]) | i32([-(2**31), 3]) | pass
+log(i32([7])) | i32([1]) | i32([2]) | differs
 multiply(f64([1e100, 1 + 2**-40]), f64(-1)) | f64([-1e100, -1 - 2**-40]) | f64([-MAX, -1]) | fail
 """
 ROWS = [row.split(" | ") for row in re.sub(r"\n  ", " ", TABLE).strip().splitlines()]

@@ -105,15 +105,32 @@ void open_ties(const Application& op, Balls& out) {
   free_where(out[1], map(is_open, widened(out[0].center), widened(out[1].center), last));
 }
 
-void open_integer_overflow(const Application& op, Ball& out) {
-  if (op.op().type().ports.inputs[0].variable != op.op().type().ports.outputs[0].variable) return;
-  if (!op.op().type().ports.outputs[0].types[static_cast<size_t>(ElementType::f64)]) return;
-  Tensor unwrapped = op.on_data([](double x) { return x; });
-  if (op.op().type().accuracy == Accuracy::mean) {
-    widen_by(out, map([](double y) { return y != std::trunc(y); }, unwrapped));
-    unwrapped = map([&](double y) { return y * op.terms(); }, unwrapped);
+/// The op's result over the reals, if it computes integers and takes reals too.
+std::optional<Tensor> real_result(const Application& op, const Ball& out) {
+  const Ports& ports = op.op().type().ports;
+  const bool computes = is_integer(out.type) && ports.inputs[0].variable == ports.outputs[0].variable;
+  if (!computes || !ports.outputs[0].types[static_cast<size_t>(ElementType::f64)]) return std::nullopt;
+  return op.on_data([](double x) { return x; });
+}
+
+/// An integer function has no result outside its domain, or at a pole at zero.
+void open_integer_domain(const Application& op, Ball& out) {
+  const std::optional<Tensor> real = real_result(op, out);
+  if (!real) return;
+  const auto is_undefined = [](double y, double x) { return std::isnan(y) || (std::isinf(y) && x == 0); };
+  free_where(out, map(is_undefined, *real, spread_to(out.shape(), op.in()[0].center)));
+}
+
+/// Integers wrap by convention, and some ops drop a fraction by convention.
+void open_integer_results(const Application& op, Ball& out) {
+  std::optional<Tensor> real = real_result(op, out);
+  if (!real) return;
+  const bool is_mean = op.op().type().accuracy == Accuracy::mean;
+  if (is_mean || is_one_of(op.op(), {"Erf", "Log", "Power"})) {
+    widen_by(out, map([](double y) { return y != std::trunc(y); }, *real));
   }
-  free_where(out, outside_type(unwrapped, out.type));
+  if (is_mean) real = map([terms = op.terms()](double y) { return y * terms; }, *real);
+  free_where(out, outside_type(*real, out.type));
 }
 
 void open_unspecified(const Application& op, Balls& out) {
@@ -125,6 +142,7 @@ void open_unspecified(const Application& op, Balls& out) {
     const Tensor of_ones = op.on_data([](double /*x*/) { return 1.0; });
     free_where(out[0], map([](double y) { return !(y > 0); }, of_ones));  // There was no data.
   }
+  if (is_one_of(op.op(), {"Log", "Power", "Sqrt"})) open_integer_domain(op, out[0]);
   if (family(op.op()) == "AvgPool") open_overhang(op, out[0]);
 }
 
@@ -165,7 +183,7 @@ void open_conventions(const Application& op, Balls& out) {
     if (out.size() > 1) open_ties(op, out);
     return free_where(y, nans_of(widened(y.center)));
   }
-  if (is_integer(y.type)) open_integer_overflow(op, y);
+  if (is_integer(y.type)) open_integer_results(op, y);
   if (!is_real(y.type)) return;
 
   if (accuracy == Accuracy::sum || accuracy == Accuracy::mean) open_partial_overflow(op, y);
