@@ -134,7 +134,7 @@ TEST(Functions, RoundCorrectly) {
 TEST(Functions, QuickVectorsKeepTheirBound) {
   const std::vector<double> x = to_vector<double>(f32_sample());
   for (const Function& function : functions()) {
-    const simd::MapLoop<double> quick = simd::loops().formulas[function.formula].quick;
+    const simd::MapLoop quick = simd::loops().formulas[function.formula].quick;
     if (quick == nullptr) continue;
     const std::vector<double> second(x.size(), function.second);
     const std::array arguments{x.data(), second.data()};
