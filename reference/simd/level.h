@@ -19,5 +19,6 @@ const Codec* codec_loops();
 const FormulaLoops* formula_loops();
 const ProductLoops* product_loops();
 const SliceLoops* slice_loops();
+const FoldLoops* fold_loops();
 
 }  // namespace opref::simd::OPREF_LEVEL

@@ -71,12 +71,15 @@ struct SliceLoops {
   void (*softmax)(double* values, int64_t count);
 };
 
+struct FoldLoops;  // In folds.h.
+
 /// All that a level exports.
 struct Loops {
   const Codec* codecs;           ///< By `ElementType`.
   const FormulaLoops* formulas;  ///< By `formula_index`.
   const ProductLoops* product;
   const SliceLoops* slices;
+  const FoldLoops* folds;
 };
 
 /// The loops of the level in use.

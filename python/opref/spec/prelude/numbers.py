@@ -50,6 +50,11 @@ def _rank(x: Number) -> tuple[Number, float]:
     return x, math.copysign(1, real(x).stand_in())
 
 
+def is_same(a: Number, b: Number) -> bool:
+    """Whether both are NaN, or they are equal and have the same sign."""
+    return is_nan(a) and is_nan(b) if is_nan(a) or is_nan(b) else _rank(a) == _rank(b)
+
+
 def maximum(*values: Any) -> Any:
     """The greatest, as in IEEE 754-2019: NaN wins, and +0 is above -0."""
     if any(map(is_nan, values)):

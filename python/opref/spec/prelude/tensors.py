@@ -62,6 +62,17 @@ def along(data: Array, axes: Sequence[int], transform: Callable[[list[Any]], Any
     return result
 
 
+def reduced(
+    data: Array, axes: Array, keep_dims: bool, combine: Callable[[list[Any]], Any]
+) -> Array:
+    """Replaces each slice over the axes, given as a row-major list, with one value."""
+    chosen = sorted({axis % data.ndim for axis in axes.flat})
+    slices = np.moveaxis(data, chosen, range(-len(chosen), 0))
+    kept = slices.shape[: data.ndim - len(chosen)]
+    result = tensor(kept, lambda at: combine(list(slices[*at, ...].flat)))
+    return np.expand_dims(result, chosen) if keep_dims else result
+
+
 def replaced(items: Sequence[Any], index: int, item: Any) -> tuple[Any, ...]:
     """A position or shape with one entry changed."""
     result = list(items)

@@ -51,13 +51,26 @@ def sliding(
     return axes
 
 
+def window_count(axis: WindowAxis, rounding_type: str) -> int:
+    """The number of a pool's windows along the axis."""
+    if rounding_type == "floor":
+        return axis.travel // axis.stride + 1
+    last = -(-axis.travel // axis.stride)
+    starts_behind_data = last * axis.stride - axis.pad_begin >= axis.extent
+    return max(last, 0) if rounding_type == "ceil_torch" and starts_behind_data else last + 1
+
+
 def sources(window: Sequence[WindowAxis], position: Sequence[int], tap: Sequence[int]) -> list[int]:
     """Where a tap reads for an output position. Outside the extents it reads padding."""
     steps = zip(window, position, tap, strict=True)
     return [o * axis.stride + t * axis.dilation - axis.pad_begin for axis, o, t in steps]
 
 
+def is_inside(position: Sequence[int], shape: Sequence[int]) -> bool:
+    """Whether a tensor of that shape has the position."""
+    return all(0 <= i < extent for i, extent in zip(position, shape, strict=True))
+
+
 def padded(data: Array, position: Sequence[int], padding: Any) -> Any:
     """The element at a position, or `padding` if that lies outside the tensor."""
-    inside = all(0 <= i < extent for i, extent in zip(position, data.shape, strict=True))
-    return data[tuple(position)] if inside else padding
+    return data[tuple(position)] if is_inside(position, data.shape) else padding

@@ -1,0 +1,88 @@
+#include "src/totals.h"
+
+#include <cmath>
+#include <span>
+
+#include "opref/reference/codec.h"
+#include "src/rounding.h"
+
+namespace opref::reference {
+namespace {
+
+__extension__ using Int128 = __int128;
+
+const simd::FoldLoops& folds() { return *simd::loops().folds; }
+
+template <class Word>
+void store_values(const simd::Fold<Word>& rule, const Terms& terms, Tensor& out, int64_t first) {
+  Folded<Word> folded;
+  fold(rule, terms, folded);
+  store(folded.values.data(), terms.results, out, first);
+}
+
+void store_real_means(const Terms& terms, const double* divisors, Tensor& out, int64_t first) {
+  const ElementType type = out.type();
+  Folded<double> sums;
+  fold(type == ElementType::f64 ? folds().sum : folds().checked_sum, terms, sums);
+  if (terms.per_result() == 0) std::fill_n(sums.values.data(), terms.results, 0);
+  folds().divide_sums(divisors, {sums.values.data(), sums.notes.data(), terms.results});
+
+  Block<int32_t> undecided;
+  const int64_t found = find_undecided(type, sums.values.data(), sums.notes.data(), 1,
+                                       terms.results, undecided.data());
+  for (const int32_t i : std::span(undecided).first(found)) {
+    const auto source = [&](int64_t term, int64_t count, double* values) {
+      terms.load(i, term, count, values);
+    };
+    sums.values[i] = settled_sum(terms.per_result(), source, type, divisors[i]);
+  }
+  store(sums.values.data(), terms.results, out, first);
+}
+
+void store_integer_means(const Terms& terms, const double* divisors, Tensor& out, int64_t first) {
+  Folded<uint64_t> sums;
+  fold(is_signed(out.type()) ? folds().signed_sum : folds().unsigned_sum, terms, sums);
+  for (int64_t i = 0; i < terms.results; ++i) {
+    const Int128 sum = (Int128{static_cast<int64_t>(sums.notes[i])} << 64) + sums.values[i];
+    const auto divisor = static_cast<int64_t>(divisors[i]);
+    sums.values[i] = divisor == 0 ? 0 : static_cast<uint64_t>(sum / divisor);
+  }
+  store(sums.values.data(), terms.results, out, first);
+}
+
+}  // namespace
+
+void store_sums(const Terms& terms, Tensor& out, int64_t first) {
+  if (!is_real(out.type())) return store_values(folds().unsigned_sum, terms, out, first);
+  Block<double> ones;
+  std::fill_n(ones.data(), terms.results, 1);
+  store_real_means(terms, ones.data(), out, first);
+}
+
+void store_means(const Terms& terms, const double* divisors, Tensor& out, int64_t first) {
+  (is_real(out.type()) ? store_real_means : store_integer_means)(terms, divisors, out, first);
+}
+
+void store_products(const Terms& terms, Tensor& out, int64_t first) {
+  if (!is_real(out.type())) return store_values(folds().wrapping_product, terms, out, first);
+  constexpr double beyond_double = 2000;
+  Folded<double> products;
+  fold(folds().product, terms, products);
+  for (int64_t i = 0; i < terms.results; ++i) {
+    const double exponent = std::clamp(products.notes[i], -beyond_double, beyond_double);
+    products.values[i] = std::ldexp(products.values[i], static_cast<int>(exponent));
+  }
+  store(products.values.data(), terms.results, out, first);
+}
+
+void store_maxima(const Terms& terms, Tensor& out, int64_t first) {
+  with_order_folds(out.type(),
+                   [&](const auto& order) { store_values(order.greatest, terms, out, first); });
+}
+
+void store_minima(const Terms& terms, Tensor& out, int64_t first) {
+  with_order_folds(out.type(),
+                   [&](const auto& order) { store_values(order.least, terms, out, first); });
+}
+
+}  // namespace opref::reference
