@@ -11,6 +11,7 @@ namespace opref::simd::OPREF_LEVEL {
 namespace {
 
 using Reals = Lanes<double>;
+using Floats = Lanes<float>;
 using Words = Lanes<uint64_t>;
 
 constexpr double infinity = __builtin_inf();
@@ -31,8 +32,9 @@ struct Partial {
     return {L::load(state.values + first, count), L::load(state.notes + first, count)};
   }
   void store(FoldState<Word> state, int64_t first, int64_t count) const {
-    value.store(state.values + first, count);
-    note.store(state.notes + first, count);
+    // A partial store takes an address. Copies keep the running result in registers.
+    L(value.raw).store(state.values + first, count);
+    L(note.raw).store(state.notes + first, count);
   }
 };
 
@@ -40,6 +42,14 @@ struct Sum {
   static constexpr double identity = -0.0;
   static void add(Partial<double>& p, Reals x) { p.value = p.value + x; }
   static void merge(Partial<double>& p, Partial<double> later) { add(p, later.value); }
+};
+
+struct BoundedSum {
+  static constexpr double identity = -0.0;
+  static void add(Partial<double>& p, Reals x) { merge(p, {x, abs(x)}); }
+  static void merge(Partial<double>& p, Partial<double> later) {
+    p = {p.value + later.value, p.note + later.note};
+  }
 };
 
 struct CheckedSum {
@@ -108,10 +118,27 @@ struct WrappingProduct {
 template <bool greatest>
 struct RealExtreme {
   static constexpr double identity = greatest ? -infinity : infinity;
-  static void add(Partial<double>& p, Reals x) {
-    p.value = greatest ? maximum(p.value, x) : minimum(p.value, x);
-  }
+  static auto pick(auto a, auto b) { return greatest ? maximum(a, b) : minimum(a, b); }
+  static void add(Partial<double>& p, Reals x) { p.value = pick(p.value, x); }
   static void merge(Partial<double>& p, Partial<double> later) { add(p, later.value); }
+
+  /// The extreme of `count` vectors of f32, the k-th of which is `vector(k)`. Read as integers, it
+  /// is the signed maximum or an unsigned extreme, even if NaN, and those take one step each.
+  static Floats sieve(int64_t count, const auto& vector) {
+    const hn::RebindToSigned<Floats::Tag> as_signed;
+    const hn::RebindToUnsigned<Floats::Tag> as_unsigned;
+    auto positive = hn::BitCast(as_signed, vector(0).raw);
+    auto high = hn::BitCast(as_unsigned, positive);
+    auto low = high;
+    for (int64_t k = 1; k < count; ++k) {
+      const auto bits = hn::BitCast(as_unsigned, vector(k).raw);
+      positive = hn::Max(positive, hn::BitCast(as_signed, bits));
+      high = hn::Max(high, bits);
+      low = hn::Min(low, bits);
+    }
+    const auto real = [](auto bits) { return Floats(hn::BitCast(Floats::tag, bits)); };
+    return pick(real(positive), pick(real(high), real(low)));
+  }
 };
 
 /// `lowest` is the type's least value: subtracting it gives both kinds the unsigned order.
@@ -144,6 +171,12 @@ struct Walks {
   using L = Lanes<Word>;
   using P = Partial<Word>;
   static constexpr bool numbers_terms = !requires(P p, L x) { Rule::add(p, x); };
+  /// Shortcuts for f32. Four factors cannot leave double's range, so they need no exponent apart.
+  template <class T>
+  static constexpr bool multiplies_ahead =
+      std::is_same_v<T, float> && std::is_same_v<Rule, Product>;
+  template <class T>
+  static constexpr bool sieves = std::is_same_v<T, float> && requires(L x) { Rule::pick(x, x); };
 
   static P fresh() { return {hn::Set(L::tag, Rule::identity), hn::Zero(L::tag)}; }
 
@@ -153,16 +186,36 @@ struct Walks {
     for_each_vector<L>(state.count, [&](int64_t first, int64_t count) {
       P partial = P::load(state, first, count);
       L number = hn::Set(L::tag, static_cast<Word>(first_term));
-      for (int64_t k = 0; k < terms; ++k) {
-        const L term = L::load(data + starts[k] + first, count);
+      const auto row = [&](int64_t k) { return L::load(data + starts[k] + first, count); };
+      int64_t k = 0;
+      if constexpr (multiplies_ahead<T>) {
+        for (; k + 4 <= terms; k += 4)
+          Rule::add(partial, (row(k) * row(k + 1)) * (row(k + 2) * row(k + 3)));
+      }
+      for (; k < terms; ++k) {
         if constexpr (numbers_terms) {
-          Rule::merge(partial, P{term, number});
+          Rule::merge(partial, P{row(k), number});
           number = number + 1;
         } else {
-          Rule::add(partial, term);
+          Rule::add(partial, row(k));
         }
       }
       partial.store(state, first, count);
+    });
+  }
+
+  [[gnu::flatten]] static void sieved_rows(const float* data, const int64_t* starts,
+                                           int64_t /*first_term*/, int64_t terms,
+                                           FoldState<Word> state) {
+    for_each_vector<Floats>(state.count, [&](int64_t first, int64_t count) {
+      float best[Floats::size];
+      Rule::sieve(terms, [&](int64_t k) {
+        return Floats::load(data + starts[k] + first, count);
+      }).store(best);
+      for (int64_t done = 0; done < Floats::size && done < count; done += L::size) {
+        double* values = state.values + first + done;
+        Rule::pick(L::load(values, count - done), L::load(best + done)).store(values, count - done);
+      }
     });
   }
 
@@ -172,7 +225,20 @@ struct Walks {
     constexpr int64_t chains = 4;  // Independent ones hide the latency of a step.
     P partial = fresh();
     int64_t done = 0;
-    if (length >= 4 * chains * L::size) {
+    if constexpr (multiplies_ahead<T>) {
+      const auto at = [&](int64_t i) { return L::load(run + done + i * L::size); };
+      for (; done + 4 * L::size <= length; done += 4 * L::size)
+        Rule::add(partial, (at(0) * at(1)) * (at(2) * at(3)));
+    } else if constexpr (sieves<T>) {
+      if (length >= 2 * Floats::size) {
+        float best[Floats::size];
+        Rule::sieve(length / Floats::size, [&](int64_t k) {
+          return Floats::load(run + k * Floats::size);
+        }).store(best);
+        for (int64_t i = 0; i < Floats::size; i += L::size) Rule::add(partial, L::load(best + i));
+        done = length - length % Floats::size;
+      }
+    } else if (length >= 4 * chains * L::size) {
       P parts[chains] = {partial, partial, partial, partial};
       for (; done + chains * L::size <= length; done += chains * L::size) {
         for (int64_t i = 0; i < chains; ++i) Rule::add(parts[i], L::load(run + done + i * L::size));
@@ -222,6 +288,8 @@ struct Walks {
       return {};
     } else if constexpr (numbers_terms) {
       return {rows<T>, nullptr};
+    } else if constexpr (sieves<T>) {
+      return {sieved_rows, runs<T>};
     } else {
       return {rows<T>, runs<T>};
     }
@@ -257,6 +325,7 @@ constexpr uint64_t sign_bit = uint64_t{1} << 63;
 
 constexpr FoldLoops folds{
     .sum = fold_of<Sum>(),
+    .bounded_sum = fold_of<BoundedSum>(),
     .checked_sum = fold_of<CheckedSum>(),
     .product = fold_of<Product>(),
     .reals = order_folds<RealExtreme<true>, RealExtreme<false>>(),

@@ -46,6 +46,7 @@ struct OrderFolds {
 
 struct FoldLoops {
   Fold<double> sum;
+  Fold<double> bounded_sum;  ///< Notes the sum of the terms' absolute values.
   Fold<double> checked_sum;  ///< Notes the sum of what each addition lost, in absolute value.
   Fold<double> product;      ///< The result is the value times 2 to the power of the note.
   OrderFolds<double> reals;
@@ -56,8 +57,8 @@ struct FoldLoops {
   OrderFolds<uint64_t> signed_integers;
   OrderFolds<uint64_t> unsigned_integers;
 
-  /// Divides checked sums by whole numbers. Each note becomes a bound on the quotient's error, or
-  /// 0 if it is sure to round to f32 and narrower floats as the exact one does.
+  /// Divides sums by whole numbers. Each note, a bound on the error, becomes one on the quotient's,
+  /// or 0 if it is sure to round to f32 and narrower floats as the exact one does.
   void (*divide_sums)(const double* divisors, FoldState<double> sums);
 };
 

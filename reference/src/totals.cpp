@@ -11,6 +11,13 @@ namespace {
 
 __extension__ using Int128 = __int128;
 
+/// A bounded sum takes half the time of a checked one, but cannot prove itself exact. Shorter sums
+/// are ties too often for that to pay, and the bound of longer ones is too loose.
+constexpr int64_t least_bounded_terms = 48;
+constexpr int64_t most_bounded_terms = 8192;
+/// Redoing one sum alone costs about as much as this many checked ones.
+constexpr int64_t retry_cost = 32;
+
 const simd::FoldLoops& folds() { return *simd::loops().folds; }
 
 template <class Word>
@@ -22,19 +29,31 @@ void store_values(const simd::Fold<Word>& rule, const Terms& terms, Tensor& out,
 
 void store_real_means(const Terms& terms, const double* divisors, Tensor& out, int64_t first) {
   const ElementType type = out.type();
+  const int64_t count = terms.per_result();
   Folded<double> sums;
-  fold(type == ElementType::f64 ? folds().sum : folds().checked_sum, terms, sums);
-  if (terms.per_result() == 0) std::fill_n(sums.values.data(), terms.results, 0);
-  folds().divide_sums(divisors, {sums.values.data(), sums.notes.data(), terms.results});
-
   Block<int32_t> undecided;
-  const int64_t found = find_undecided(type, sums.values.data(), sums.notes.data(), 1,
-                                       terms.results, undecided.data());
+  // Gives the number of means left in doubt, if each sum errs by at most `scale` times its note.
+  const auto attempt = [&](const simd::Fold<double>& rule, double scale) {
+    fold(rule, terms, sums);
+    if (count == 0) std::fill_n(sums.values.data(), terms.results, 0);
+    for (int64_t i = 0; scale != 1 && i < terms.results; ++i) sums.notes[i] *= scale;
+    folds().divide_sums(divisors, {sums.values.data(), sums.notes.data(), terms.results});
+    return find_undecided(type, sums.values.data(), sums.notes.data(), 1, terms.results,
+                          undecided.data());
+  };
+  int64_t found = terms.results;
+  if (type == ElementType::f64) {
+    found = attempt(folds().sum, 1);
+  } else if (least_bounded_terms <= count && count <= most_bounded_terms) {
+    found = attempt(folds().bounded_sum, static_cast<double>(count) * unit_roundoff);
+  }
+  if (found * retry_cost > terms.results) found = attempt(folds().checked_sum, 1);
+
   for (const int32_t i : std::span(undecided).first(found)) {
-    const auto source = [&](int64_t term, int64_t count, double* values) {
-      terms.load(i, term, count, values);
+    const auto source = [&](int64_t term, int64_t size, double* values) {
+      terms.load(i, term, size, values);
     };
-    sums.values[i] = settled_sum(terms.per_result(), source, type, divisors[i]);
+    sums.values[i] = settled_sum(count, source, type, divisors[i]);
   }
   store(sums.values.data(), terms.results, out, first);
 }

@@ -54,6 +54,16 @@ def test_sums_that_double_gets_wrong_are_redone(shape, axes):
     assert_same(ops.reduce_sum(x, axes), np.asarray(expected))
 
 
+@pytest.mark.parametrize("axis", [0, 1])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_extremes_of_f32_order_zeros_and_keep_nan(axis, sign):
+    x = np.full((70, 70), -3 * sign, np.float32)
+    x[0, 0], x[1, 1], x[2, 2], x[3, 3] = math.nan, -math.nan, -0.0 * sign, 0.0 * sign
+    x[3, 4] = x[4, 3] = -0.0 * sign
+    expected = f32([math.nan] * 2 + [y * sign for y in [-0.0, 0.0, -0.0] + [-3] * 65])
+    assert_same((ops.reduce_max if sign > 0 else ops.reduce_min)(x, axis), expected)
+
+
 @each_layout
 def test_integer_products_wrap(shape, axes):
     x = whole_numbers(shape, 2**62) | 1

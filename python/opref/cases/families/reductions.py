@@ -12,6 +12,7 @@ from opref.cases.layouts import Layout, layouts_for
 def reduction(_: Schema) -> Iterator[Layout]:
     yield Layout("rows", (9, 19), [1])
     yield Layout("columns", (6, 19), [0], keep_dims=True).swept()
+    yield Layout("long_rows", (2, 67), [1]).swept()
     yield Layout("spatial", (2, 3, 4, 5), [2, 3], keep_dims=True)
     yield Layout("middle_axis", (2, 7, 19), -2)
     yield Layout("alternate_axes", (3, 2, 4, 17), [2, 0])
