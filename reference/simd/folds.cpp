@@ -185,7 +185,6 @@ struct Walks {
                                     int64_t terms, FoldState<Word> state) {
     for_each_vector<L>(state.count, [&](int64_t first, int64_t count) {
       P partial = P::load(state, first, count);
-      L number = hn::Set(L::tag, static_cast<Word>(first_term));
       const auto row = [&](int64_t k) { return L::load(data + starts[k] + first, count); };
       int64_t k = 0;
       if constexpr (multiplies_ahead<T>) {
@@ -194,8 +193,7 @@ struct Walks {
       }
       for (; k < terms; ++k) {
         if constexpr (numbers_terms) {
-          Rule::merge(partial, P{row(k), number});
-          number = number + 1;
+          Rule::merge(partial, P{row(k), hn::Set(L::tag, static_cast<Word>(first_term + k))});
         } else {
           Rule::add(partial, row(k));
         }

@@ -69,7 +69,7 @@ def reduced(
     chosen = sorted({axis % data.ndim for axis in axes.flat})
     slices = np.moveaxis(data, chosen, range(-len(chosen), 0))
     kept = slices.shape[: data.ndim - len(chosen)]
-    result = tensor(kept, lambda at: combine(list(slices[*at, ...].flat)))
+    result = tensor(kept, lambda at: combine(list(np.asarray(slices[at], dtype=object).flat)))
     return np.expand_dims(result, chosen) if keep_dims else result
 
 
