@@ -137,7 +137,7 @@ TEST(Functions, QuickVectorsKeepTheirBound) {
     const simd::MapLoop quick = simd::loops().formulas[function.formula].quick;
     if (quick == nullptr) continue;
     const std::vector<double> second(x.size(), function.second);
-    const std::array arguments{x.data(), second.data()};
+    const std::array<const void*, 2> arguments{x.data(), second.data()};
     std::vector<double> y(x.size());
     quick(arguments.data(), std::ssize(x), y.data());
     Long worst = 0;
