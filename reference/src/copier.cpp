@@ -3,23 +3,30 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <optional>
 #include <string>
+#include <utility>
 
 #include "opref/reference/codec.h"
 #include "opref/reference/parallel.h"
 #include "src/blocks.h"
 #include "src/packing.h"
+#include "src/transpose_square.h"
 
 namespace opref::reference {
 namespace {
 
-constexpr int64_t transposing_tile = 32;
+constexpr int64_t short_axis = 12;
+constexpr int64_t small_plane = 96;
+constexpr int64_t table_size = 512;
 constexpr int64_t tile_elements = 16 << 10;
 constexpr double nanoseconds_per_element = 0.15;
 
 /// Moves elements of a type that has addresses.
 template <class T>
 struct Mover {
+  using Element = T;
+
   const T* from;
   T* to;
 
@@ -35,7 +42,10 @@ struct Mover {
       std::fill_n(out, count, *in);
     } else if (source_step == 2) {  // A constant step vectorises.
       for (int64_t i = 0; i < count; ++i) out[i] = in[2 * i];
+    } else if (source_step == -1) {
+      for (int64_t i = 0; i < count; ++i) out[i] = in[-i];
     } else {
+#pragma GCC unroll 4
       for (int64_t i = 0; i < count; ++i) out[i] = in[i * source_step];
     }
   }
@@ -84,10 +94,114 @@ struct Walk {
   int64_t target_step = 0;
 };
 
-Walk take_axis(size_t axis, Shape& box, Layout& source, Layout& target) {
-  const Walk walk{box[axis], source.strides[axis], target.strides[axis]};
-  box[axis] = 1;
-  return walk;
+/// A rectangle of a copy, with the flat indices of its first element.
+struct Tile {
+  int64_t source;
+  int64_t target;
+  int64_t height;
+  int64_t width;
+};
+
+/// The axes of a copy that no tile covers yet.
+struct Copy {
+  Shape box;
+  Layout source;
+  Layout target;
+
+  Walk take(size_t axis) {
+    return {std::exchange(box[axis], 1), source.strides[axis], target.strides[axis]};
+  }
+
+  /// Calls `move(tile)`, on several threads, for tiles that cover the two axes in every plane.
+  void for_each_tile(Walk rows, Walk columns, int64_t height, int64_t width,
+                     FunctionRef<void(Tile)> move) const {
+    const int64_t across = ceil_div(columns.extent, width);
+    const int64_t per_plane = across * ceil_div(rows.extent, height);
+    const auto move_tiles = [&](int64_t begin, int64_t end) {
+      for (int64_t tile = begin; tile < end; ++tile) {
+        const int64_t plane = tile / per_plane;
+        const int64_t top = tile % per_plane / across * height;
+        const int64_t left = tile % across * width;
+        move({source.locate(plane, box) + top * rows.source_step + left * columns.source_step,
+              target.locate(plane, box) + top * rows.target_step + left * columns.target_step,
+              std::min(height, rows.extent - top), std::min(width, columns.extent - left)});
+      }
+    };
+    parallel_for(element_count(box) * per_plane,
+                 nanoseconds_per_element * static_cast<double>(height * width), move_tiles);
+  }
+};
+
+/// For boxes whose last axes are too short to loop over. A table lists where the elements of a few
+/// hundred positions lie, and serves every tile.
+void copy_by_table(Copy copy, const Tensor& from, Tensor& to) {
+  std::array<int64_t, table_size> sources;
+  std::array<int64_t, table_size> targets;
+  sources[0] = targets[0] = 0;
+  int64_t width = 1;
+  const auto repeat_table = [&](Walk walk, int64_t times) {
+    for (int64_t i = width; i < times * width; ++i) {
+      sources[i] = sources[i - width] + walk.source_step;
+      targets[i] = targets[i - width] + walk.target_step;
+    }
+  };
+  size_t axis = copy.box.size() - 1;
+  for (; axis > 0 && width * copy.box[axis] <= table_size; --axis) {
+    const Walk inner = copy.take(axis);
+    repeat_table(inner, inner.extent);
+    width *= inner.extent;
+  }
+  const Walk rows = copy.take(axis);
+  const int64_t height = std::min(rows.extent, table_size / width);
+  repeat_table(rows, height);
+
+  with_mover(from, to, [&](auto mover) {
+    copy.for_each_tile(rows, {width}, height, width, [&](Tile tile) {
+      const auto local = mover;  // No store can alias it.
+#pragma GCC unroll 4
+      for (int64_t i = 0; i < tile.height * tile.width; ++i) {
+        local.move_one(tile.source + sources[i], tile.target + targets[i]);
+      }
+    });
+  });
+}
+
+/// Where the last axis jumps through the source, the axis that does not.
+std::optional<size_t> transposed_axis(const Layout& source) {
+  if (std::abs(source.strides.back()) <= 1) return std::nullopt;
+  const auto found =
+      std::ranges::find(source.strides, 1, [](int64_t stride) { return std::abs(stride); });
+  if (found == source.strides.end()) return std::nullopt;
+  return found - source.strides.begin();
+}
+
+/// Cuts two axes into tiles. A transposition gets small squares, which use each cache line whole.
+void copy_by_rows(Copy copy, const Tensor& from, Tensor& to) {
+  const size_t last = copy.box.size() - 1;
+  const std::optional<size_t> transposed = transposed_axis(copy.source);
+  const Walk columns = copy.take(last);
+  const Walk rows = copy.take(transposed.value_or(last == 0 ? 0 : last - 1));
+  const bool in_squares = transposed && rows.extent >= short_axis;
+  const int64_t area = transposed ? square_side * square_side : tile_elements;
+  const int64_t widest = in_squares ? square_side : transposed ? area / rows.extent : area;
+  const int64_t width = std::min(columns.extent, widest);
+  const int64_t height = std::min(rows.extent, in_squares ? square_side : area / width);
+  const bool in_vectors = in_squares && rows.source_step == 1 && columns.target_step == 1;
+
+  with_mover(from, to, [&](auto mover) {
+    copy.for_each_tile(rows, columns, height, width, [&](Tile tile) {
+      if constexpr (requires { requires std::integral<typename decltype(mover)::Element>; }) {
+        if (in_vectors) {
+          return transpose_square(mover.from + tile.source, columns.source_step, tile.height,
+                                  tile.width, mover.to + tile.target, rows.target_step);
+        }
+      }
+      for (int64_t row = 0; row < tile.height; ++row) {
+        mover.move(tile.source + row * rows.source_step, columns.source_step,
+                   tile.target + row * rows.target_step, columns.target_step, tile.width);
+      }
+    });
+  });
 }
 
 }  // namespace
@@ -95,42 +209,12 @@ Walk take_axis(size_t axis, Shape& box, Layout& source, Layout& target) {
 void copy_box(Shape box, const Tensor& from, Layout source, Tensor& to, Layout target) {
   if (element_count(box) == 0) return;
   collapse(box, {&source, &target});
-
-  // The work is cut into tiles over two axes. Where the last axis jumps through the source, the
-  // other is the one that does not, and tiles are small squares that use each cache line whole.
   const size_t last = box.size() - 1;
-  const Walk columns = take_axis(last, box, source, target);
-  size_t row_axis = last == 0 ? 0 : last - 1;
-  bool transposing = false;
-  for (size_t axis = 0; axis < last && std::abs(columns.source_step) > 1; ++axis) {
-    if (std::abs(source.strides[axis]) != 1) continue;
-    row_axis = axis;
-    transposing = true;
-  }
-  const Walk rows = take_axis(row_axis, box, source, target);
-  const int64_t width = std::min(columns.extent, transposing ? transposing_tile : tile_elements);
-  const int64_t height = std::min(rows.extent, tile_elements / width);
-  const int64_t tiles_across = ceil_div(columns.extent, width);
-  const int64_t tiles_per_plane = tiles_across * ceil_div(rows.extent, height);
-
-  with_mover(from, to, [&](auto mover) {
-    const auto copy_tiles = [&](int64_t begin, int64_t end) {
-      for (int64_t tile = begin; tile < end; ++tile) {
-        const int64_t plane = tile / tiles_per_plane;
-        const int64_t top = tile % tiles_per_plane / tiles_across * height;
-        const int64_t left = tile % tiles_across * width;
-        const int64_t in = source.locate(plane, box) + left * columns.source_step;
-        const int64_t out = target.locate(plane, box) + left * columns.target_step;
-        const int64_t count = std::min(width, columns.extent - left);
-        for (int64_t row = top; row < std::min(top + height, rows.extent); ++row) {
-          mover.move(in + row * rows.source_step, columns.source_step, out + row * rows.target_step,
-                     columns.target_step, count);
-        }
-      }
-    };
-    parallel_for(element_count(box) * tiles_per_plane,
-                 nanoseconds_per_element * static_cast<double>(width * height), copy_tiles);
-  });
+  const size_t row_axis = transposed_axis(source).value_or(last - 1);
+  const bool is_short =
+      last > 0 && (box[last] < short_axis || box[last] * box[row_axis] < small_plane);
+  const auto method = is_short ? copy_by_table : copy_by_rows;
+  method({std::move(box), std::move(source), std::move(target)}, from, to);
 }
 
 void copy_runs(const Tensor& from, int64_t base, std::span<const int64_t> starts, int64_t length,

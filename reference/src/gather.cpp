@@ -3,10 +3,17 @@
 #include "opref/reference/codec.h"
 #include "opref/reference/error.h"
 #include "opref/reference/parallel.h"
+#include "src/blocks.h"
 #include "src/copier.h"
 
 namespace opref::reference {
 namespace {
+
+[[noreturn]] void reject_index(int64_t index, int64_t element, const Tensor& indices,
+                               int64_t extent) {
+  throw Error("index {} at element {} is outside an axis of {}", index,
+              format_list(coordinates(element, indices.shape())), extent);
+}
 
 /// Where each index points along an axis of `extent` slices that lie `stride` apart.
 std::vector<int64_t> slice_starts(const Tensor& indices, int64_t extent, int64_t stride,
@@ -19,8 +26,7 @@ std::vector<int64_t> slice_starts(const Tensor& indices, int64_t extent, int64_t
     } else if (out_of_range == OutOfRange::zeros) {
       starts[i] = zero_run;
     } else {
-      throw Error("index {} at element {} is outside an axis of {}", index,
-                  format_list(coordinates(i, indices.shape())), extent);
+      reject_index(index, i, indices, extent);
     }
   }
   return starts;
@@ -48,6 +54,32 @@ void gather(const Tensor& data, const Tensor& indices, size_t axis, size_t batch
     }
   };
   parallel_for(out.size() / length, 1 + 0.15 * static_cast<double>(length), copy_slices);
+}
+
+void gather_elements(const Tensor& data, const Tensor& indices, size_t axis, Tensor& out) {
+  const int64_t extent = data.shape()[axis];
+  const int64_t stride = data.extent(axis + 1, data.rank());
+  const int64_t picks = indices.extent(axis, indices.rank());
+  const auto gather_block = [&, extent, stride, picks](int64_t first, int64_t count) {
+    Block<int64_t> sources;
+    load_indices(indices, first, count, sources.data());
+    int64_t table = first / picks * extent * stride;
+    int64_t pick = first % picks;
+    int64_t column = first % stride;
+    for (int64_t i = 0; i < count; ++i) {
+      const int64_t index = sources[i];
+      if (index < -extent || index >= extent) reject_index(index, first + i, indices, extent);
+      sources[i] = table + (index < 0 ? index + extent : index) * stride + column;
+      if (++column == stride) column = 0;
+      if (++pick == picks) {
+        pick = 0;
+        table += extent * stride;
+      }
+    }
+    copy_runs(data, 0, std::span(sources).first(count), 1, out, first);
+  };
+  parallel_for(out.size(), 1.5,
+               [&](int64_t begin, int64_t end) { for_each_block(begin, end, gather_block); });
 }
 
 }  // namespace opref::reference

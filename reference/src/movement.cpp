@@ -28,6 +28,25 @@ void split(const Tensor& x, size_t axis, std::span<Tensor> parts) {
   }
 }
 
+void transpose(const Tensor& x, std::span<const int64_t> order, Tensor& out) {
+  const Layout dense = dense_layout(x.shape());
+  Layout source;
+  for (const int64_t axis : order) source.strides.push_back(dense.strides[axis]);
+  copy_box(out.shape(), x, source, out, dense_layout(out.shape()));
+}
+
+void slice(const Tensor& x, std::span<const Progression> positions, Tensor& out) {
+  Layout source = dense_layout(x.shape());
+  Shape box;
+  for (size_t axis = 0; axis < positions.size(); ++axis) {
+    const auto [first, step, count] = positions[axis];
+    source.offset += first * source.strides[axis];
+    if (count > 1) source.strides[axis] *= step;  // A step that is never taken may be huge.
+    box.push_back(count);
+  }
+  copy_box(box, x, source, out, dense_layout(box));
+}
+
 void broadcast(const Tensor& x, Tensor& out) {
   copy_box(out.shape(), x, broadcast_layout(x.shape(), out.shape()), out,
            dense_layout(out.shape()));

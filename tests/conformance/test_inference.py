@@ -11,6 +11,8 @@ from opref.arrays import INTEGER_TYPES, as_shape, element_type_of
 from opref.cases import generate_cases
 
 ROUNDS = 40
+SETS_OUTPUT_COUNT = {"VariadicSplit-1": 2}
+"""The input whose shape must stay static, because it decides how many outputs there are."""
 
 
 def loose_extent(extent, choose):
@@ -66,6 +68,8 @@ def test_looser_operands_cover_the_result(op):
         results = model.evaluate(case.inputs)
         for _ in range(ROUNDS):
             operands = [loosened(array, choose) for array in case.operands]
+            if (i := SETS_OUTPUT_COUNT.get(op)) and not operands[i].shape.is_static:
+                operands[i] = _core.Operand("i64", as_shape(case.operands[i].shape))
             given = f"{case.name} on {[(x.element_type, x.shape, x.bounds) for x in operands]}"
             try:
                 inferred = node.op.propagate(operands)

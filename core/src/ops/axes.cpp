@@ -22,4 +22,20 @@ bool can_be_single(const PartialShape& shape) {
   return shape.can_have_rank(0) || (shape.rank() == 1 && shape[0].contains(1));
 }
 
+Dimension list_length(const Operand& list, std::string_view name, std::string_view constraint) {
+  require(list.shape().can_have_rank(1), constraint, "{} has shape {}, but must be a list", name,
+          list.shape());
+  return list.shape().size();
+}
+
+Intervals list_entries(const Operand& list, int64_t length) {
+  if (const auto known = list.integers()) return {known->begin(), known->end()};
+  return list.intervals().value_or(Intervals(length, Interval::any()));
+}
+
+PartialShape at_most(PartialShape shape) {
+  for (size_t axis = 0; axis < shape.rank(); ++axis) shape[axis].min = 0;
+  return shape;
+}
+
 }  // namespace opref

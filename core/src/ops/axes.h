@@ -7,7 +7,7 @@
 #include "opref/reference/codec.h"
 
 /// @file
-/// Axis numbers, which count from the end when negative.
+/// Axis numbers, which count from the end when negative, and operands that list axes or sizes.
 
 namespace opref {
 
@@ -31,5 +31,14 @@ std::optional<size_t> checked_axis(const Operand& axis, const PartialShape& shap
 
 /// Whether the shape can be `[]` or `[1]`.
 bool can_be_single(const PartialShape& shape);
+
+/// The length of the input called `name`. Requires that it is a vector.
+Dimension list_length(const Operand& list, std::string_view name, std::string_view constraint);
+
+/// Bounds on the `length` entries of a list. Known values are points, even a u64 that saturates.
+Intervals list_entries(const Operand& list, int64_t length);
+
+/// The shapes that are nowhere larger than one of `shape`.
+PartialShape at_most(PartialShape shape);
 
 }  // namespace opref

@@ -54,8 +54,22 @@ void v8::Gather::evaluate(Inputs in, Outputs out) const {
   gather(in, batch_dims, OutOfRange::zeros, out);
 }
 
+Types v6::GatherElements::infer(Operands in) const {
+  const PartialShape& indices = in[1].shape();
+  PartialShape across = indices.has_rank() ? in[0].shape().or_rank(indices.rank()) : in[0].shape();
+  if (const auto index = checked_axis(axis, across, "C1")) across[*index] = Dimension();
+  return {require(intersect(across, indices), "C2",
+                  "data {} and indices {} differ in more than axis {}", in[0].shape(), indices,
+                  axis)};
+}
+
+void v6::GatherElements::evaluate(Inputs in, Outputs out) const {
+  reference::gather_elements(in[0], in[1], axis_index(axis, in[0].rank()), out[0]);
+}
+
 }  // namespace opref
 
 OPREF_DEFINE_OP(v1::Gather);
 OPREF_DEFINE_OP(v7::Gather);
 OPREF_DEFINE_OP(v8::Gather);
+OPREF_DEFINE_OP(v6::GatherElements);

@@ -12,7 +12,7 @@ from opref import _core, arrays, values
 from opref._core import Error
 from opref.arrays import Array
 from opref.cases.data import Drawer, flavours
-from opref.cases.layouts import Data, Layout, layouts_of
+from opref.cases.layouts import Data, Input, Layout, layouts_of
 from opref.model import Model
 
 USUAL_TYPES = ["f32", "i64", "boolean"]
@@ -135,11 +135,12 @@ class _Planner:
             if isinstance(operand, Data):
                 operands.append(_drawn(drawer, operand, element_type, i))
                 continue
+            literal = operand.value if isinstance(operand, Input) else operand
             try:
-                operands.append(arrays.from_literal(operand, element_type))
+                operands.append(arrays.from_literal(literal, element_type))
             except Error:
                 return
-        is_constant = [not isinstance(x, Data) or x.is_constant for x in self.layout.operands]
+        is_constant = [_is_constant(x) for x in self.layout.operands]
         attributes = self.layout.attributes | {x: type_of[x] for x in self.typed_attributes}
         yield Case(name, self.schema.name, operands, is_constant, attributes)
 
@@ -150,6 +151,10 @@ def _plain(name: str) -> str:
 
 def _slot(port: _core.Port) -> str:
     return port.variable or port.name
+
+
+def _is_constant(operand: object) -> bool:
+    return operand.is_constant if isinstance(operand, Data) else not isinstance(operand, Input)
 
 
 def _drawn(drawer: Drawer, data: Data, element_type: str, operand: int) -> Array:

@@ -24,6 +24,13 @@ class Data:
     is_constant: bool = False
 
 
+@dataclass(frozen=True)
+class Input:
+    """A fixed number or list that the model takes at run time, so that nothing can fold it."""
+
+    value: object
+
+
 class Layout:
     """Operands and attributes. An operand that is a number or a list is a fixed constant."""
 

@@ -20,6 +20,23 @@ struct Gather {
 
 }  // namespace v1
 
+namespace v6 {
+
+/// Picks single elements along an axis. @see GatherElements_6.md
+struct GatherElements {
+  static constexpr Signature signature{"GatherElements-6",
+                                       "(data: T, indices: index) -> (output: T), T: any"};
+  static constexpr Accuracy accuracy = Accuracy::movement;
+
+  int64_t axis;
+
+  void attributes(auto& visit) { visit("axis", axis, required); }
+  Types infer(Operands in) const;
+  void evaluate(Inputs in, Outputs out) const;
+};
+
+}  // namespace v6
+
 namespace v7 {
 
 /// Picks slices along an axis, for each batch. @see Gather_7.md

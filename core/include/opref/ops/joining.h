@@ -29,4 +29,14 @@ struct Split {
   static void evaluate(Inputs in, Outputs out);
 };
 
+/// Cuts a tensor into parts of given lengths along an axis. @see VariadicSplit_1.md
+struct VariadicSplit {
+  static constexpr Signature signature{
+      "VariadicSplit-1", "(data: T, axis: index, split_lengths: index) -> (parts...: T), T: any"};
+  static constexpr Accuracy accuracy = Accuracy::movement;
+
+  static Types infer(Operands in);
+  static void evaluate(Inputs in, Outputs out) { Split::evaluate(in, out); }
+};
+
 }  // namespace opref::v1

@@ -14,4 +14,8 @@ enum class OutOfRange : uint8_t { error, zeros };
 void gather(const Tensor& data, const Tensor& indices, size_t axis, size_t batch_dims,
             OutOfRange out_of_range, Tensor& out);
 
+/// Picks one element of `data` for each index: the one at the index's own position, but for `axis`.
+/// A negative index counts from the end, and one outside the axis is an error.
+void gather_elements(const Tensor& data, const Tensor& indices, size_t axis, Tensor& out);
+
 }  // namespace opref::reference

@@ -21,6 +21,19 @@ void concat(std::span<const Tensor> parts, size_t axis, Tensor& out);
 /// Cuts `x` along `axis` into consecutive pieces of the shapes of `parts`.
 void split(const Tensor& x, size_t axis, std::span<Tensor> parts);
 
+/// Makes axis `order[i]` of `x` axis `i` of `out`.
+void transpose(const Tensor& x, std::span<const int64_t> order, Tensor& out);
+
+/// `count` positions along an axis, `step` apart.
+struct Progression {
+  int64_t first;
+  int64_t step;
+  int64_t count;
+};
+
+/// Takes the given positions of each axis of `x`. `out` may have any shape that holds them.
+void slice(const Tensor& x, std::span<const Progression> positions, Tensor& out);
+
 /// Repeats `x` to the shape of `out`, as NumPy broadcasts.
 void broadcast(const Tensor& x, Tensor& out);
 
