@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <optional>
+#include <ranges>
 #include <string>
 #include <utility>
 
@@ -16,11 +17,37 @@
 namespace opref::reference {
 namespace {
 
+constexpr size_t few_bytes = 128;
 constexpr int64_t short_axis = 12;
 constexpr int64_t small_plane = 96;
 constexpr int64_t table_size = 512;
 constexpr int64_t tile_elements = 16 << 10;
 constexpr double nanoseconds_per_element = 0.15;
+
+/// One axis of a copy.
+struct Walk {
+  int64_t extent = 1;
+  int64_t source_step = 0;
+  int64_t target_step = 0;
+};
+
+/// A rectangle of a copy, with the flat indices of its first element.
+struct Tile {
+  int64_t source;
+  int64_t target;
+  int64_t height;
+  int64_t width;
+};
+
+/// Copies `bytes` bytes, at least one vector's worth, without the cost of a call.
+void copy_few_bytes(const void* in, size_t bytes, void* out) {
+  const auto copy_at = [=](size_t offset) {
+    std::memcpy(static_cast<char*>(out) + offset, static_cast<const char*>(in) + offset,
+                vector_bytes);
+  };
+  for (size_t offset = 0; offset + vector_bytes < bytes; offset += vector_bytes) copy_at(offset);
+  copy_at(bytes - vector_bytes);
+}
 
 /// Moves elements of a type that has addresses.
 template <class T>
@@ -37,6 +64,10 @@ struct Mover {
     if (target_step != 1) {
       for (int64_t i = 0; i < count; ++i) out[i * target_step] = in[i * source_step];
     } else if (source_step == 1) {
+      const size_t bytes = count * sizeof(T);
+      if (std::integral<T> && vector_bytes <= bytes && bytes <= few_bytes) {
+        return copy_few_bytes(in, bytes, out);
+      }
       std::copy_n(in, count, out);
     } else if (source_step == 0) {
       std::fill_n(out, count, *in);
@@ -87,20 +118,43 @@ void with_mover(const Tensor& from, Tensor& to, const auto& work) {
   }
 }
 
-/// One axis of a copy.
-struct Walk {
-  int64_t extent = 1;
-  int64_t source_step = 0;
-  int64_t target_step = 0;
-};
+// The inner loops take all they need by value: a store might alias whatever a reference leads to.
 
-/// A rectangle of a copy, with the flat indices of its first element.
-struct Tile {
-  int64_t source;
-  int64_t target;
-  int64_t height;
-  int64_t width;
-};
+/// Without `targets`, the elements go to consecutive places.
+[[gnu::noinline]] void move_listed(auto mover, Tile tile, const int64_t* sources,
+                                   const int64_t* targets) {
+  const int64_t source = tile.source;
+  const int64_t target = tile.target;
+  const int64_t count = tile.height * tile.width;
+  if (targets == nullptr) {
+#pragma GCC unroll 8
+    for (int64_t i = 0; i < count; ++i) mover.move_one(source + sources[i], target + i);
+  } else {
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < count; ++i) mover.move_one(source + sources[i], target + targets[i]);
+  }
+}
+
+[[gnu::noinline, gnu::flatten]] void move_rows(auto mover, Tile tile, Walk rows, Walk columns) {
+  for (int64_t row = 0; row < tile.height; ++row) {
+    mover.move(tile.source + row * rows.source_step, columns.source_step,
+               tile.target + row * rows.target_step, columns.target_step, tile.width);
+  }
+}
+
+[[gnu::noinline]] void move_runs(auto mover, int64_t base, std::span<const int64_t> starts,
+                                 int64_t length, int64_t target) {
+  for (const int64_t start : starts) {
+    if (start == zero_run) {
+      mover.clear(target, length);
+    } else if (length == 1) {
+      mover.move_one(base + start, target);
+    } else {
+      mover.move(base + start, 1, target, 1, length);
+    }
+    target += length;
+  }
+}
 
 /// The axes of a copy that no tile covers yet.
 struct Copy {
@@ -154,14 +208,12 @@ void copy_by_table(Copy copy, const Tensor& from, Tensor& to) {
   const Walk rows = copy.take(axis);
   const int64_t height = std::min(rows.extent, table_size / width);
   repeat_table(rows, height);
+  const bool is_dense = std::ranges::equal(std::span(targets).first(height * width),
+                                           std::views::iota(int64_t{0}, height * width));
 
   with_mover(from, to, [&](auto mover) {
     copy.for_each_tile(rows, {width}, height, width, [&](Tile tile) {
-      const auto local = mover;  // No store can alias it.
-#pragma GCC unroll 4
-      for (int64_t i = 0; i < tile.height * tile.width; ++i) {
-        local.move_one(tile.source + sources[i], tile.target + targets[i]);
-      }
+      move_listed(mover, tile, sources.data(), is_dense ? nullptr : targets.data());
     });
   });
 }
@@ -196,10 +248,7 @@ void copy_by_rows(Copy copy, const Tensor& from, Tensor& to) {
                                   tile.width, mover.to + tile.target, rows.target_step);
         }
       }
-      for (int64_t row = 0; row < tile.height; ++row) {
-        mover.move(tile.source + row * rows.source_step, columns.source_step,
-                   tile.target + row * rows.target_step, columns.target_step, tile.width);
-      }
+      move_rows(mover, tile, rows, columns);
     });
   });
 }
@@ -211,27 +260,17 @@ void copy_box(Shape box, const Tensor& from, Layout source, Tensor& to, Layout t
   collapse(box, {&source, &target});
   const size_t last = box.size() - 1;
   const size_t row_axis = transposed_axis(source).value_or(last - 1);
-  const bool is_short =
-      last > 0 && (box[last] < short_axis || box[last] * box[row_axis] < small_plane);
+  const bool fills_vectors = source.strides[last] == 1 && target.strides[last] == 1 &&
+                             byte_count(from.type(), box[last]) >= vector_bytes;
+  const bool is_short = last > 0 && ((box[last] < short_axis && !fills_vectors) ||
+                                     box[last] * box[row_axis] < small_plane);
   const auto method = is_short ? copy_by_table : copy_by_rows;
   method({std::move(box), std::move(source), std::move(target)}, from, to);
 }
 
 void copy_runs(const Tensor& from, int64_t base, std::span<const int64_t> starts, int64_t length,
                Tensor& to, int64_t first) {
-  with_mover(from, to, [&](auto mover) {
-    int64_t target = first;
-    for (const int64_t start : starts) {
-      if (start == zero_run) {
-        mover.clear(target, length);
-      } else if (length == 1) {
-        mover.move_one(base + start, target);
-      } else {
-        mover.move(base + start, 1, target, 1, length);
-      }
-      target += length;
-    }
-  });
+  with_mover(from, to, [&](auto mover) { move_runs(mover, base, starts, length, first); });
 }
 
 }  // namespace opref::reference

@@ -32,6 +32,35 @@ std::vector<int64_t> slice_starts(const Tensor& indices, int64_t extent, int64_t
   return starts;
 }
 
+/// The flat index in `data` of the element that each index from `first` on picks.
+void element_sources(const Tensor& data, const Tensor& indices, size_t axis, int64_t first,
+                     std::span<int64_t> sources) {
+  const int64_t extent = data.shape()[axis];
+  const int64_t stride = data.extent(axis + 1, data.rank());
+  const int64_t picks = indices.extent(axis, indices.rank());
+  const int64_t count = std::ssize(sources);
+  load_indices(indices, first, count, sources.data());
+
+  // Within a run, only the index and the last axes move.
+  const int64_t run = stride == 1 ? picks : stride;
+  const int64_t drift = stride == 1 ? 0 : 1;
+  int64_t table = first / picks * extent * stride;
+  int64_t pick = first % picks / run * run;
+  for (int64_t begin = -(first % run); begin < count; begin += run) {
+    for (int64_t i = std::max<int64_t>(begin, 0); i < std::min(begin + run, count); ++i) {
+      const int64_t index = sources[i];
+      const int64_t place = index < 0 ? index + extent : index;
+      if (place < 0 || place >= extent) reject_index(index, first + i, indices, extent);
+      sources[i] = table + place * stride + (i - begin) * drift;
+    }
+    pick += run;
+    if (pick == picks) {
+      pick = 0;
+      table += extent * stride;
+    }
+  }
+}
+
 }  // namespace
 
 void gather(const Tensor& data, const Tensor& indices, size_t axis, size_t batch_dims,
@@ -57,25 +86,9 @@ void gather(const Tensor& data, const Tensor& indices, size_t axis, size_t batch
 }
 
 void gather_elements(const Tensor& data, const Tensor& indices, size_t axis, Tensor& out) {
-  const int64_t extent = data.shape()[axis];
-  const int64_t stride = data.extent(axis + 1, data.rank());
-  const int64_t picks = indices.extent(axis, indices.rank());
-  const auto gather_block = [&, extent, stride, picks](int64_t first, int64_t count) {
+  const auto gather_block = [&](int64_t first, int64_t count) {
     Block<int64_t> sources;
-    load_indices(indices, first, count, sources.data());
-    int64_t table = first / picks * extent * stride;
-    int64_t pick = first % picks;
-    int64_t column = first % stride;
-    for (int64_t i = 0; i < count; ++i) {
-      const int64_t index = sources[i];
-      if (index < -extent || index >= extent) reject_index(index, first + i, indices, extent);
-      sources[i] = table + (index < 0 ? index + extent : index) * stride + column;
-      if (++column == stride) column = 0;
-      if (++pick == picks) {
-        pick = 0;
-        table += extent * stride;
-      }
-    }
+    element_sources(data, indices, axis, first, std::span(sources).first(count));
     copy_runs(data, 0, std::span(sources).first(count), 1, out, first);
   };
   parallel_for(out.size(), 1.5,

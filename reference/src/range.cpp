@@ -77,14 +77,26 @@ void fill_exactly(T start, T step, Tensor& out) {
   });
 }
 
-void fill_by_rounding_test(double start, double step, Tensor& out) {
-  fill<double>(out, 3, [&](int64_t first, int32_t count, double* values) {
+/// For f64, where a fused multiply-add is the correctly rounded result.
+void fill_fused(double start, double step, Tensor& out) {
+  fill<double>(out, 2, [=](int64_t first, int32_t count, double* values) {
     for (int32_t i = 0; i < count; ++i) {
       values[i] = std::fma(static_cast<double>(first + i), step, start);
     }
+  });
+}
+
+void fill_by_rounding_test(double start, double step, Tensor& out) {
+  fill<double>(out, 1, [=, &out](int64_t first, int32_t count, double* __restrict values) {
+    Block<double> magnitudes;
+    for (int32_t i = 0; i < count; ++i) {
+      const double distance = (static_cast<double>(first) + i) * step;
+      values[i] = start + distance;
+      magnitudes[i] = std::abs(start) / 2 + std::abs(distance) / 2;  // The sum could overflow.
+    }
     Block<int32_t> undecided;
-    const int64_t found =
-        find_undecided(out.type(), values, values, 4 * unit_roundoff, count, undecided.data());
+    const int64_t found = find_undecided(out.type(), values, magnitudes.data(), 8 * unit_roundoff,
+                                         count, undecided.data());
     for (const int32_t i : std::span(undecided).first(found)) {
       values[i] = settled_element(start, step, first + i, out.type());
     }
@@ -115,7 +127,8 @@ void range(Scalar start, Scalar step, Tensor& out) {
   const auto near_step = static_cast<double>(step);
   if (is_exact_in_double(start, step, out.size())) return fill_exactly(near_start, near_step, out);
   if (near_start == start && near_step == step) {
-    return fill_by_rounding_test(near_start, near_step, out);
+    const auto method = out.type() == ElementType::f64 ? fill_fused : fill_by_rounding_test;
+    return method(near_start, near_step, out);
   }
   // Only integers beyond 2^53 come here.
   fill<double>(out, 300, [&](int64_t first, int32_t count, double* values) {

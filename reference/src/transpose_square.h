@@ -16,15 +16,14 @@ namespace opref::reference {
 /// The most rows and columns that `transpose_square` takes.
 inline constexpr int64_t square_side = 64;
 
-template <class T>
-inline constexpr int64_t vector_lanes = 16 / sizeof(T);
+inline constexpr size_t vector_bytes = 16;
 
 /// Transposes as many vectors as one has lanes. Interleaving the first half of the vectors with the
 /// second rotates the bits of (row, column) by one, so log2(lanes) rounds swap the two.
 template <class T, size_t... lane>
 void transpose_vectors(const T* in, int64_t in_step, T* out, int64_t out_step,
                        std::index_sequence<lane...> /*lanes*/) {
-  using Vector [[gnu::vector_size(16)]] = T;
+  using Vector [[gnu::vector_size(vector_bytes)]] = T;
   constexpr int64_t count = sizeof...(lane);
   Vector rows[count];
   for (int64_t i = 0; i < count; ++i) std::memcpy(&rows[i], in + i * in_step, sizeof(Vector));
@@ -47,7 +46,7 @@ void transpose_vectors(const T* in, int64_t in_step, T* out, int64_t out_step,
 template <std::integral T>
 void transpose_square(const T* in, int64_t in_step, int64_t height, int64_t width, T* out,
                       int64_t out_step) {
-  constexpr int64_t lanes = vector_lanes<T>;
+  constexpr int64_t lanes = vector_bytes / sizeof(T);
   alignas(64) std::array<T, square_side * square_side> buffer;
   if (height < lanes || width < lanes) {
     for (int64_t column = 0; column < width; ++column) {

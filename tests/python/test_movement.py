@@ -1,4 +1,4 @@
-"""Movement and Range at sizes that reach tiles, tables and threads, and their shapes on intervals."""
+"""Movement and Range at sizes that reach tiles, tables and threads, and on interval shapes."""
 
 import itertools
 import random
@@ -36,6 +36,8 @@ def assert_moved(actual, expected):
         ((2, 3, 37, 41), (0, 2, 3, 1)),
         ((2, 37, 41, 3), (0, 3, 1, 2)),
         ((2, 33, 5, 64), (0, 2, 1, 3)),
+        ((41, 37, 5), (1, 0, 2)),
+        ((41, 37, 17), (1, 0, 2)),
         ((701, 2, 3), (0, 2, 1)),
         ((301, 2, 2, 13), (0, 2, 1, 3)),
         ((17, 5, 70), (2, 1, 0)),
@@ -82,6 +84,9 @@ def test_gather_elements(axis):
         (f32(2**-100), f32(2500), f32(1 + 2**-23), "f32"),
         (f32(-(2**-100)), f32(5000), f32(1), "f16"),
         (f64(-1.7e308), f64(1.7e308), f64(1e305), "f64"),
+        (f64(-1.7e308), f64(1.7e308), f64(1e305), "f32"),
+        (f64(-100), f64(200), f64(0.1), "f32"),
+        (f64(0), f64(2**-1062), f64(2**-1074), "f32"),
         (f64(0), f64(2**-1062), f64(2**-1074), "f64"),
         (i64(2**60 + 1), i64(2**60 + 2**18), i64(127), "f64"),
         (f64(-1e30), f64(1e30), f64(1e27), "i64"),
