@@ -107,7 +107,9 @@ struct PackedMover {
 };
 
 void with_mover(const Tensor& from, Tensor& to, const auto& work) {
-  const auto as = [&]<class T>(T /*element*/) { work(Mover<T>{from.data<T>(), to.data<T>()}); };
+  const auto as = [&]<class T>(const T& /*element*/) {
+    work(Mover<T>{from.data<T>(), to.data<T>()});
+  };
   switch (traits(from.type()).bits) {
     case 0: return as(std::string{});
     case 8: return as(uint8_t{});
@@ -235,8 +237,8 @@ void copy_by_rows(Copy copy, const Tensor& from, Tensor& to) {
   const Walk rows = copy.take(transposed.value_or(last == 0 ? 0 : last - 1));
   const bool in_squares = transposed && rows.extent >= short_axis;
   const int64_t area = transposed ? square_side * square_side : tile_elements;
-  const int64_t widest = in_squares ? square_side : transposed ? area / rows.extent : area;
-  const int64_t width = std::min(columns.extent, widest);
+  const int64_t widest = transposed ? area / rows.extent : area;
+  const int64_t width = std::min(columns.extent, in_squares ? square_side : widest);
   const int64_t height = std::min(rows.extent, in_squares ? square_side : area / width);
   const bool in_vectors = in_squares && rows.source_step == 1 && columns.target_step == 1;
 

@@ -34,7 +34,7 @@ PartialShape stretched(const PartialShape& data, const Intervals& axes, PartialS
 
 PartialShape numpy_shape(Operands in) {
   const PartialShape& data = in[0].shape();
-  const PartialShape target = target_shape(in[1]);
+  PartialShape target = target_shape(in[1]);
   if (!target.has_rank()) return target;
   require(data.rank() <= target.rank(), "C2", "{} has more axes than {}", data, target);
   Intervals axes(data.rank());
@@ -45,7 +45,7 @@ PartialShape numpy_shape(Operands in) {
 PartialShape mapped_shape(Operands in) {
   require(in.size() > 2, "C3", "the explicit mode needs axes_mapping");
   const PartialShape& data = in[0].shape();
-  const PartialShape target = target_shape(in[1]);
+  PartialShape target = target_shape(in[1]);
   const Dimension length = list_length(in[2], "axes_mapping", "C4");
   if (!data.has_rank()) return target;
   const int64_t rank = std::ssize(data.dimensions());

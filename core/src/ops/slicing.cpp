@@ -33,9 +33,9 @@ Dimension shared_length(Operands in, const std::vector<std::string_view>& names)
 }
 
 void take(const Plan& plan, const Tensor& data, Tensor& out) {
-  std::vector<reference::Progression> positions;
+  std::vector<reference::Progression> positions(data.rank());
   for (size_t axis = 0; axis < data.rank(); ++axis) {
-    positions.push_back(plan.cuts[axis].positions(data.shape()[axis]));
+    positions[axis] = plan.cuts[axis].positions(data.shape()[axis]);
   }
   reference::slice(data, positions, out);
 }
