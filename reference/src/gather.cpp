@@ -3,10 +3,17 @@
 #include "opref/reference/codec.h"
 #include "opref/reference/error.h"
 #include "opref/reference/parallel.h"
+#include "src/blocks.h"
 #include "src/copier.h"
 
 namespace opref::reference {
 namespace {
+
+[[noreturn]] void reject_index(int64_t index, int64_t element, const Tensor& indices,
+                               int64_t extent) {
+  throw Error("index {} at element {} is outside an axis of {}", index,
+              format_list(coordinates(element, indices.shape())), extent);
+}
 
 /// Where each index points along an axis of `extent` slices that lie `stride` apart.
 std::vector<int64_t> slice_starts(const Tensor& indices, int64_t extent, int64_t stride,
@@ -19,11 +26,39 @@ std::vector<int64_t> slice_starts(const Tensor& indices, int64_t extent, int64_t
     } else if (out_of_range == OutOfRange::zeros) {
       starts[i] = zero_run;
     } else {
-      throw Error("index {} at element {} is outside an axis of {}", index,
-                  format_list(coordinates(i, indices.shape())), extent);
+      reject_index(index, i, indices, extent);
     }
   }
   return starts;
+}
+
+/// The flat index in `data` of the element that each index from `first` on picks.
+void element_sources(const Tensor& data, const Tensor& indices, size_t axis, int64_t first,
+                     std::span<int64_t> sources) {
+  const int64_t extent = data.shape()[axis];
+  const int64_t stride = data.extent(axis + 1, data.rank());
+  const int64_t picks = indices.extent(axis, indices.rank());
+  const int64_t count = std::ssize(sources);
+  load_indices(indices, first, count, sources.data());
+
+  // Within a run, only the index and the last axes move.
+  const int64_t run = stride == 1 ? picks : stride;
+  const int64_t drift = stride == 1 ? 0 : 1;
+  int64_t table = first / picks * extent * stride;
+  int64_t pick = first % picks / run * run;
+  for (int64_t begin = -(first % run); begin < count; begin += run) {
+    for (int64_t i = std::max<int64_t>(begin, 0); i < std::min(begin + run, count); ++i) {
+      const int64_t index = sources[i];
+      const int64_t place = index < 0 ? index + extent : index;
+      if (place < 0 || place >= extent) reject_index(index, first + i, indices, extent);
+      sources[i] = table + place * stride + (i - begin) * drift;
+    }
+    pick += run;
+    if (pick == picks) {
+      pick = 0;
+      table += extent * stride;
+    }
+  }
 }
 
 }  // namespace
@@ -48,6 +83,16 @@ void gather(const Tensor& data, const Tensor& indices, size_t axis, size_t batch
     }
   };
   parallel_for(out.size() / length, 1 + 0.15 * static_cast<double>(length), copy_slices);
+}
+
+void gather_elements(const Tensor& data, const Tensor& indices, size_t axis, Tensor& out) {
+  const auto gather_block = [&](int64_t first, int64_t count) {
+    Block<int64_t> sources;
+    element_sources(data, indices, axis, first, std::span(sources).first(count));
+    copy_runs(data, 0, std::span(sources).first(count), 1, out, first);
+  };
+  parallel_for(out.size(), 1.5,
+               [&](int64_t begin, int64_t end) { for_each_block(begin, end, gather_block); });
 }
 
 }  // namespace opref::reference
