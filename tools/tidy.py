@@ -52,7 +52,8 @@ def main(program: str, *only: str) -> int:
     chosen = [
         entry
         for file, entry in entries.items()
-        if not Path(file).is_relative_to(BUILD) and (not only or any(x in file.removeprefix(str(ROOT)) for x in only))
+        if not Path(file).is_relative_to(BUILD)
+        and (not only or any(x in file.removeprefix(str(ROOT)) for x in only))
     ]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = pool.map(lambda x: check(program, x, headers[x["command"].split()[-3]]), chosen)

@@ -193,7 +193,9 @@ class _Caller:
                 raise Error(f"input {port.name} is missing")
             if isinstance(given[i], list | tuple) and any(isinstance(x, Value) for x in given[i]):
                 raise Error(f"input {port.name} is a list of graph values; join them with concat")
-            is_alternative = port.alternatives and _own_type(given[i]) in _core.type_set(port.alternatives)
+            is_alternative = port.alternatives and _own_type(given[i]) in _core.type_set(
+                port.alternatives
+            )
             groups.setdefault(i if is_alternative else port.variable or i, []).append(i)
         for members in groups.values():
             self._give_types(given, members, ports[members[0]])

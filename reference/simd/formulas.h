@@ -6,8 +6,8 @@
 
 #include "simd/formulas/activations.h"
 #include "simd/formulas/arithmetic.h"
-#include "simd/formulas/logic.h"
 #include "simd/formulas/functions.h"
+#include "simd/formulas/logic.h"
 
 namespace opref::formula {
 

@@ -78,7 +78,10 @@ def test_ports_and_types(op):
     page, schema = page_of(op), _core.find_op(op)
     for heading, ports in (("Inputs", schema.inputs), ("Outputs", schema.outputs)):
         assert [(row["Name"], row["Type"]) for row in page.rows(heading)] == [
-            (f"`{x.name}`{COUNTS[x.count]}", spans(f"{x.variable or x.type_set} {x.alternatives}".replace("|", " ").split()))
+            (
+                f"`{x.name}`{COUNTS[x.count]}",
+                spans(f"{x.variable or x.type_set} {x.alternatives}".replace("|", " ").split()),
+            )
             for x in ports
         ]
     stated = {code_spans(row["Variable"])[0]: row["Allowed types"] for row in page.rows("Types")}

@@ -53,7 +53,9 @@ def test_the_reference_passes_and_a_gross_fault_does_not(op):
     assert caught
 
 
-@pytest.mark.parametrize("op", [x.name for x in _core.catalog() if x.accuracy == "composite" and x.name != "If-8"])
+@pytest.mark.parametrize(
+    "op", [x.name for x in _core.catalog() if x.accuracy == "composite" and x.name != "If-8"]
+)
 def test_an_error_model_is_centred_on_the_kernel(op):
     """The reference's own result always passes, so this asks about its two neighbours."""
     for case in generate_cases([op], ["f32"]):

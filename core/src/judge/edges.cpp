@@ -43,7 +43,9 @@ Tensor outside_type(const Tensor& values, ElementType type) {
   const double past_highest = static_cast<double>(highest_integer(type)) + 1;
   // A 64-bit result just below the lowest can round to it.
   const bool lowest_is_safe = traits(type).bits < 64 || lowest == 0;
-  const auto is_inside = [&](double x) { return x < past_highest && (x > lowest || (x == lowest && lowest_is_safe)); };
+  const auto is_inside = [&](double x) {
+    return x < past_highest && (x > lowest || (x == lowest && lowest_is_safe));
+  };
   return map(std::not_fn(is_inside), values);
 }
 
@@ -89,7 +91,9 @@ void open_overhang(const Application& pool, Ball& out) {
 /// An index is a convention where equal values tie for it, or NaN takes part.
 void open_ties(const Application& op, Balls& out) {
   const Tensor x = widened(op.in()[0].center);
-  const auto key = [&](int64_t i) { return std::pair(std::isnan(doubles(x)[i]) ? unbounded : doubles(x)[i], i); };
+  const auto key = [&](int64_t i) {
+    return std::pair(std::isnan(doubles(x)[i]) ? unbounded : doubles(x)[i], i);
+  };
   std::vector<int64_t> order(x.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, key);
@@ -108,8 +112,10 @@ void open_ties(const Application& op, Balls& out) {
 /// The op's result over the reals, if it computes integers and takes reals too.
 std::optional<Tensor> real_result(const Application& op, const Ball& out) {
   const Ports& ports = op.op().type().ports;
-  const bool computes = is_integer(out.type) && ports.inputs[0].variable == ports.outputs[0].variable;
-  if (!computes || !ports.outputs[0].types[static_cast<size_t>(ElementType::f64)]) return std::nullopt;
+  const bool computes =
+      is_integer(out.type) && ports.inputs[0].variable == ports.outputs[0].variable;
+  if (!computes || !ports.outputs[0].types[static_cast<size_t>(ElementType::f64)])
+    return std::nullopt;
   return op.on_data([](double x) { return x; });
 }
 
@@ -117,7 +123,9 @@ std::optional<Tensor> real_result(const Application& op, const Ball& out) {
 void open_integer_domain(const Application& op, Ball& out) {
   const std::optional<Tensor> real = real_result(op, out);
   if (!real) return;
-  const auto is_undefined = [](double y, double x) { return std::isnan(y) || (std::isinf(y) && x == 0); };
+  const auto is_undefined = [](double y, double x) {
+    return std::isnan(y) || (std::isinf(y) && x == 0);
+  };
   free_where(out, map(is_undefined, *real, spread_to(out.shape(), op.in()[0].center)));
 }
 
@@ -159,11 +167,14 @@ void open_partial_overflow(const Application& sum, Ball& out) {
   const double count = sum.op().type().accuracy == Accuracy::mean ? sum.terms() : 1;
   const double limit = traits(compute_type(out.type)).largest / count;
   const Tensor magnitudes = sum.on_data([](double x) { return std::abs(x); });
-  free_where(out, map([&](double size) { return std::isfinite(size) && size > limit; }, magnitudes));
+  free_where(out,
+             map([&](double size) { return std::isfinite(size) && size > limit; }, magnitudes));
 }
 
 /// On data of ones, only the padding can turn an infinite tap into NaN.
-double mark_infinite_taps(double x, size_t input) { return input == 0 || std::isfinite(x) ? 1 : unbounded; }
+double mark_infinite_taps(double x, size_t input) {
+  return input == 0 || std::isfinite(x) ? 1 : unbounded;
+}
 
 /// Plugins multiply by the reciprocal, which must then be a normal f32.
 double mark_extreme_divisors(double x, size_t input) {
@@ -187,7 +198,8 @@ void open_conventions(const Application& op, Balls& out) {
   if (!is_real(y.type)) return;
 
   if (accuracy == Accuracy::sum || accuracy == Accuracy::mean) open_partial_overflow(op, y);
-  if (is_one_of(op.op(), {"Convolution", "GroupConvolution"})) free_marked(op, y, mark_infinite_taps);
+  if (is_one_of(op.op(), {"Convolution", "GroupConvolution"}))
+    free_marked(op, y, mark_infinite_taps);
   if (is_one_of(op.op(), {"Gelu", "Swish", "HSwish"})) free_marked(op, y, mark_infinite_arguments);
   if (is_one_of(op.op(), {"Divide"})) free_marked(op, y, mark_extreme_divisors);
 }

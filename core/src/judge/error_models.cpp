@@ -100,7 +100,8 @@ Balls mvn_1(Stepper& steps, const Op& op, BallSpan in) {
 
 Balls mvn_6(Stepper& steps, const Op& op, BallSpan in) {
   const Formula step(steps, op, in[0].type);
-  return {normalized(step, in[0], to_indices(in[1].center), step.attribute<std::string>("eps_mode") == "inside_sqrt")};
+  return {normalized(step, in[0], to_indices(in[1].center),
+                     step.attribute<std::string>("eps_mode") == "inside_sqrt")};
 }
 
 /// What attention adds to its scores, if anything.

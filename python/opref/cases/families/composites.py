@@ -81,7 +81,9 @@ def attention(_: Schema) -> Iterator[Layout]:
         return Layout(name, *shapes, *more, **attributes)
 
     yield masked("mask", (4, 5)).swept()
-    yield masked("boolean_mask", Data((2, 1, 4, 5), adjust=_visible, element_type="boolean")).swept()
+    yield masked(
+        "boolean_mask", Data((2, 1, 4, 5), adjust=_visible, element_type="boolean")
+    ).swept()
     yield masked("infinite_mask", _hiding(-np.inf, (1, 2, 4, 5)))
     yield masked("padding_mask", _hiding(float(np.finfo(np.float32).min), (2, 1, 1, 5))).only("f32")
     yield masked("column_mask", (2, 4, 1))

@@ -15,7 +15,8 @@ class FunctionRef<Result(Args...)> {
   template <class Callable>
     requires std::is_invocable_r_v<Result, const Callable&, Args...>
   FunctionRef(const Callable& callable)
-      : callable_(static_cast<const void*>(&callable)), call_([](const void* target, Args... args) -> Result {
+      : callable_(static_cast<const void*>(&callable)),
+        call_([](const void* target, Args... args) -> Result {
           return (*static_cast<const Callable*>(target))(std::forward<Args>(args)...);
         }) {}
 
