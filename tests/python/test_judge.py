@@ -9,6 +9,7 @@ import pytest
 import opref
 from adapters import ScaledWeights
 from opref import _core, ops
+from opref.arrays import element_type_of
 from opref.cases import generate_cases
 from opref.plugins import Compiled
 from support import f32, i32, small_network
@@ -37,12 +38,7 @@ def test_the_reference_passes_and_a_gross_fault_does_not(op):
             verdict = opref.check(model, case.inputs, outputs, profile)
             assert verdict.outcome == "pass", f"{case.name}: {verdict}"
             assert verdict.compared + verdict.unspecified == sum(x.size for x in outputs)
-        if case.name.endswith("/normal") and outputs[0].dtype.name in {
-            "float32",
-            "int32",
-            "int64",
-            "bool",
-        }:
+        if case.name.endswith("/normal") and element_type_of(outputs[0]) in {"f32", "i32", "i64", "boolean"}:
             with np.errstate(all="ignore"):
                 wrong = ~outputs[0] if outputs[0].dtype.kind != "f" else outputs[0] * 1.01 + 0.01
             wrong = np.asarray(wrong, outputs[0].dtype)
@@ -66,7 +62,7 @@ def test_an_error_model_is_centred_on_the_kernel(op):
         # At least one side of each element lies towards the exact result.
         neighbours = [np.asarray(np.nextafter(y, side)) for side in np.float32([-np.inf, np.inf])]
         verdicts = [opref.check(model, case.inputs, [x]) for x in neighbours]
-        exact = np.count_nonzero(y == 0) if op.startswith("MVN") else 0
+        exact = np.isin(y, [0, 1]).sum()  # Empty sums and products allow neither.
         assert sum(verdict.failing for verdict in verdicts) <= y.size + exact, case.name
 
 
@@ -106,9 +102,9 @@ def test_unspecified_elements_are_counted_and_the_rest_still_judged():
 
 
 def test_subnormals_may_be_flushed_only_where_the_profile_says_so():
-    inputs = [f32([2**-130, 2**-100]), f32([2**100, 2**-30])]
-    assert judge(ops.multiply, inputs, f32([0, 0])).outcome == "differs"
-    assert judge(ops.multiply, inputs, f32([0, 0]), "bf16").passed
+    inputs = [f32([2**-130, 2**-100, 1]), f32([2**100, 2**-30, 1])]
+    assert judge(ops.multiply, inputs, f32([0, 0, 1])).outcome == "differs"
+    assert judge(ops.multiply, inputs, f32([0, 0, 1]), "bf16").outcome == "pass"
 
 
 def test_a_result_outside_the_range_differs():

@@ -195,7 +195,9 @@ class BoundJudge {
     if (is_flushed(output, bound, i)) return "subnormals are kept";
     const double half_range = traits(compute_type(run_.outputs[output].type())).largest / 2;
     const double y = bound.actual(i);
-    if (std::isinf(y) && std::copysign(1, y) * bound.center(i) > half_range) {
+    const Accuracy accuracy = run_.source(output).op.type().accuracy;
+    const bool has_steps = run_.arithmetic_nodes > 1 || accuracy >= Accuracy::function;
+    if (has_steps && std::isinf(y) && std::copysign(1, y) * bound.center(i) > half_range) {
       return "only a result beyond the type overflows";
     }
     const bool is_open = lenient_.lost_track() ||
