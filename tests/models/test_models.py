@@ -25,13 +25,18 @@ def distance(a, b):
 
 @each_model
 @pytest.mark.parametrize("form", ["static", "dynamic", "bounded"])
-def test_shapes_are_as_tight_as_openvinos(entry, form):
+def test_shapes_are_as_tight_as_openvinos(entry, form, tmp_path):
     path = entry.path(dynamic=form != "static")
-    ours, theirs = opref.read_model(path), ov.Core().read_model(path)
+    ours = opref.read_model(path)
     if form == "bounded":
+        # OpenVINO's own `reshape` rewrites the graph, so it gets the bounds through a file.
         shape = "1,8..256" if entry.takes_tokens else "1,3,64..256,64..256"
-        ours = ours.with_shapes({info.name: shape for info in ours.inputs})
-        theirs.reshape({port: ov.PartialShape(shape) for port in theirs.inputs})
+        ours, path = (
+            ours.with_shapes({x.name: shape for x in ours.inputs}),
+            tmp_path / "bounded.xml",
+        )
+        ours.save(path)
+    theirs = ov.Core().read_model(path)
     nodes = {node.name: node for node in ours.graph.nodes}
     assert len(nodes) == len(ours.graph.nodes) == len(theirs.get_ops())
     for op in theirs.get_ops():

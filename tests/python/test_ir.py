@@ -175,6 +175,16 @@ def test_openvino_runs_what_we_save(tmp_path):
     )
 
 
+def test_shorthands_are_written_out_for_openvino(tmp_path):
+    x = opref.parameter("f32", IMAGE.shape)
+    pooled = ops.max_pool(x, kernel=[2, 2], strides=[2, 2])
+    cut = ops.strided_slice(x, [0, 1], [1, 2], begin_mask=[1], end_mask=[0, 1])
+    model = opref.Model([*pooled, cut], [x])
+    model.save(tmp_path / "m.xml")
+    compiled = ov.compile_model(tmp_path / "m.xml", "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
+    assert_same(list(compiled([IMAGE]).values()), model.evaluate([IMAGE]))
+
+
 def test_bodies_nest_only_so_deep(tmp_path):
     def nested(depth):
         if depth == 0:

@@ -38,7 +38,12 @@ def test_the_reference_passes_and_a_gross_fault_does_not(op):
             verdict = opref.check(model, case.inputs, outputs, profile)
             assert verdict.outcome == "pass", f"{case.name}: {verdict}"
             assert verdict.compared + verdict.unspecified == sum(x.size for x in outputs)
-        if case.name.endswith("/normal") and element_type_of(outputs[0]) in {"f32", "i32", "i64", "boolean"}:
+        if case.name.endswith("/normal") and element_type_of(outputs[0]) in {
+            "f32",
+            "i32",
+            "i64",
+            "boolean",
+        }:
             with np.errstate(all="ignore"):
                 wrong = ~outputs[0] if outputs[0].dtype.kind != "f" else outputs[0] * 1.01 + 0.01
             wrong = np.asarray(wrong, outputs[0].dtype)

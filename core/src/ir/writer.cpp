@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <fstream>
 #include <pugixml.hpp>
@@ -95,7 +96,10 @@ class GraphWriter {
     const auto data = [&] {
       return layer.child("data").empty() ? layer.prepend_child("data") : layer.child("data");
     };
-    for (const auto& [name, value] : node.op.attributes()) {
+    std::vector<Operand> operands(node.inputs.size());
+    std::ranges::transform(node.inputs, operands.begin(),
+                           [&](ValueId x) { return model_->values()[x].operand; });
+    for (const auto& [name, value] : node.op.spelled_out(operands).attributes()) {
       if (const auto* tensor = std::get_if<Tensor>(&value)) {
         const Extent extent = weights_->write(*tensor);
         set(data(), "element_type", tensor->type());

@@ -32,6 +32,13 @@ const OpClass& op_class() {
     if constexpr (T::accuracy == Accuracy::sum || T::accuracy == Accuracy::mean) {
       type.terms = [](const void* op, Inputs in) { return static_cast<const T*>(op)->terms(in); };
     }
+    if constexpr (requires { &T::spell_out; }) {
+      type.spelled_out = [](const void* op, Operands in) -> std::shared_ptr<const void> {
+        const auto copy = std::make_shared<T>(*static_cast<const T*>(op));
+        copy->spell_out(in);
+        return copy;
+      };
+    }
     return with_schema(std::move(type));
   }();
   return erased;

@@ -98,6 +98,12 @@ AttributeValue Op::attribute(std::string_view attribute_name) const {
   return slots_of(*type_, object_.get()).slots()[index].get();
 }
 
+Op Op::spelled_out(Operands in) const {
+  Op result = *this;
+  if (type_->spelled_out != nullptr) result.object_ = type_->spelled_out(object_.get(), in);
+  return result;
+}
+
 Types Op::infer_unnamed(Operands in) const {
   const FloatEnvironment environment;
   const TypeCheck check(*this, in);

@@ -149,6 +149,12 @@ void v8::Slice::evaluate(Inputs in, Outputs out) {
   take(slice_plan(operands_of(in), in[1].size()), in[0], out[0]);
 }
 
+void v1::StridedSlice::spell_out(Operands /*in*/) {
+  const auto masks = {&begin_mask, &end_mask, &new_axis_mask, &shrink_axis_mask, &ellipsis_mask};
+  const size_t length = std::ranges::max(masks, {}, &Integers::size)->size();
+  for (Integers* mask : masks) mask->resize(length, 0);
+}
+
 Types v1::StridedSlice::infer(Operands in) const {
   const PartialShape& data = in[0].shape();
   const Dimension length = shared_length(in, {"begin", "end", "strides"});

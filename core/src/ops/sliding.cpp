@@ -20,6 +20,15 @@ void check_list(std::string_view name, const Integers& values, size_t axes, int6
 
 }  // namespace
 
+void Sliding::spell_out(Operands in) {
+  const PartialShape& data = in[0].shape();
+  const size_t axes = data.has_rank() ? data.rank() - 2 : spatial_rank().value_or(0);
+  strides.resize(axes, 1);
+  dilations.resize(axes, 1);
+  pads_begin.resize(axes, 0);
+  pads_end.resize(axes, 0);
+}
+
 std::optional<size_t> Sliding::spatial_rank() const {
   for (const Integers* list : {&strides, &dilations, &pads_begin, &pads_end}) {
     const bool ignored =

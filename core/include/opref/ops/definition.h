@@ -19,7 +19,8 @@
 /// - `void evaluate(Inputs, Outputs) const`: calls the kernel. `infer` has passed on these inputs;
 /// - `Intervals bounds(Operands) const`, if it can bound the elements of a small integer output of
 ///   static shape. An empty list says that it cannot;
-/// - `int64_t terms(Inputs) const`, if it is a sum or a mean.
+/// - `int64_t terms(Inputs) const`, if it is a sum or a mean;
+/// - `void spell_out(Operands)`, if it takes shorthands that OpenVINO cannot read from IR.
 
 namespace opref {
 

@@ -23,6 +23,8 @@ struct OpClass {
   Intervals (*bounds)(const void* op, Operands in);  ///< Null if the struct has none.
   int64_t (*terms)(const void* op, Inputs in);       ///< Likewise.
 
+  std::shared_ptr<const void> (*spelled_out)(const void* op, Operands in);  ///< Likewise.
+
   /// Such as "Clamp-1".
   std::string_view name() const { return signature.name; }
 
@@ -75,6 +77,9 @@ class Op {
   /// Computes without the signature's checks, as if the outputs had the given types. Kernels take
   /// types as data, so this runs an op in f64, or moves other data as it would move its own.
   Tensors evaluate_as(Inputs in, const Types& types) const;
+
+  /// The same op for these operands, with shorthands such as an empty list of strides written out.
+  Op spelled_out(Operands in) const;
 
   /// The most terms that one output element of a sum or mean adds up.
   int64_t terms(Inputs in) const { return type_->terms(object_.get(), in); }

@@ -26,6 +26,7 @@ struct StridedSlice {
     visit("shrink_axis_mask", shrink_axis_mask);
     visit("ellipsis_mask", ellipsis_mask);
   }
+  void spell_out(Operands in);
   Types infer(Operands in) const;
   void evaluate(Inputs in, Outputs out) const;
 };

@@ -31,6 +31,8 @@ struct Sliding {
     visit("auto_pad", auto_pad);
   }
 
+  void spell_out(Operands in);
+
   /// The number of spatial axes, if one of the lists tells.
   std::optional<size_t> spatial_rank() const;
 

@@ -102,6 +102,16 @@ def trunc(x: Number) -> Real:
     return floor(x) if x > 0 else ceil(x)
 
 
+def to_double(x: Number) -> Real:
+    """The nearest f64, for the few rules that are stated in it."""
+    return real(ElementType("f64").nearest(real(x)))
+
+
+def as_index(x: Number) -> int:
+    """A whole number as an int, to index or count with."""
+    return as_integer(x)
+
+
 def saturate(x: Number, element_type: ElementType) -> int:
     """The value of an integer type that is nearest to a whole number or an infinity."""
     return as_integer(minimum(maximum(x, element_type.lowest), element_type.highest))
