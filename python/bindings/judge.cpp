@@ -57,7 +57,6 @@ void bind_judge(py::module_& module) {
                      is_random ? Data::random : Data::given);
       },
       "graph"_a, "inputs"_a, "outputs"_a, "profile"_a, "is_random"_a, py::call_guard<Unlocked>());
-  module.def("is_arithmetic", is_arithmetic, "graph"_a, "node"_a);
   module.def(
       "fitted_array",
       [](std::string_view profile, const Tensor& x) { return fitted_to(find_profile(profile), x); },

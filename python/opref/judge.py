@@ -11,4 +11,4 @@ def check(model: Model, inputs: Tensors, outputs: Tensors, profile: str = "f32")
     `profile` is the precision that the plugin may keep tensors in: "f32", "f16" or "bf16".
     """
     given, computed = model.input_arrays(inputs), model.output_arrays(outputs)
-    return _core.check(model.graph, given, computed, profile, is_random=False)
+    return _core.check(model.graph, given, computed, str(profile), is_random=False)

@@ -236,6 +236,49 @@ def test_a_deep_model_is_screened():
     assert judge(network, [X], honest).worst.position == "[3,5]"
 
 
+def test_large_or_many_elements_hide_no_fault_from_the_screen():
+    square, mask = normal(64, 64) / 8, normal(20, 64, seed=1) > -1
+
+    def masked(x):
+        return ops.select(mask, -1e9, ops.matmul(ops.matmul(x, square), square))
+
+    honest = np.where(mask, np.float32(-1e9), X @ square @ square)
+    assert judge(masked, [X], honest).outcome == "pass"
+    assert judge(masked, [X], np.where(mask, honest, honest * np.float32(1.001))).outcome == "fail"
+
+    tall = normal(4096, 64)
+    stored = through(ml_dtypes.bfloat16, tall @ square @ square)
+    assert judge(lambda x: ops.matmul(ops.matmul(x, square), square), [tall], stored, "bf16").passed
+    stored[7, 7] += 4
+    verdict = judge(lambda x: ops.matmul(ops.matmul(x, square), square), [tall], stored, "bf16")
+    assert verdict.worst.position == "[7,7]"
+
+
+def test_a_convention_excuses_only_its_own_elements():
+    x, sizes = opref.parameter("f32", "2,2"), opref.parameter("f32", "2")
+    flat = ops.reshape(ops.exp(x), ops.convert(sizes, "i64"), False)
+    inputs = [f32([[0, 0], [0, 0]]), f32([1.5, 4])]
+    assert opref.check(opref.Model([flat], [x, sizes]), inputs, [f32([[9] * 4])]).outcome == "fail"
+
+    model = opref.Model([ops.matmul(x, f32([1, 1])), ops.relu(sizes)], [x, sizes])
+    inputs = [f32([[1e30, -1e30], [1, 1e-3]]), f32([-1, 1])]
+    assert opref.check(model, inputs, [f32([5, 1.001]), f32([-0.0, 1])]).outcome == "inconclusive"
+
+
+def test_bf16_allows_no_more_than_it_declares():
+    assert (
+        judge(ops.greater, [f32([math.nan]), f32([1.1])], np.bool_([True]), "bf16").outcome
+        == "fail"
+    )
+    flushed = np.zeros(1, ml_dtypes.float8_e4m3fn)
+    assert (
+        judge(lambda x: ops.convert(x, "f8e4m3"), [f32([2**-7])], flushed, "bf16").outcome
+        == "differs"
+    )
+    terms = [f32([2**-100] * 8), f32([2**-27] * 8)]
+    assert judge(ops.matmul, terms, f32(0), "bf16").outcome != "fail"
+
+
 def test_validate_names_the_node_with_scaled_weights():
     report = opref.validate_model(small_network(), ScaledWeights("conv2", 1.001))
     assert [x.subject for x in report.failures] == ['Convolution-1 "conv2"', "the whole model"]

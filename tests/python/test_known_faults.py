@@ -54,6 +54,12 @@ transpose(reduce_max(f32([[[5, 1], [2, 7]]]), [1]), [1, 0]) | f32([[5], [7]])
   | f32([[5], [2]]) | fail
 sqrt(i32([-4, 9])) | i32([0, 3]) | i32([-(2**31), 3]) | pass
 log(i32([7])) | i32([1]) | i32([2]) | differs
+add(i64([2**63 - 5]), i64([1])) | i64([2**63 - 4]) | i64([7]) | fail
+add(i64([2**63 - 1]), i64([1])) | i64([-(2**63)]) | i64([2**63 - 1]) | differs
+divide(f64([1]), f64([2**-200])) | f64([2**200]) | f64([nan]) | fail
+max_pool(f32([[[3, 3]]]), kernel=[2], strides=[1])[1] | i64([[[0]]]) | i64([[[1]]]) | differs
+max_pool(f32([[[3, 3, 0]]]), kernel=[3], strides=[1])[1] | i64([[[0]]]) | i64([[[2]]]) | fail
+reduce_prod(f32([2**-99, 2**-99, 2**99, 2**99]), [0]) | f32(1) | f32(0) | differs
 multiply(f64([1e100, 1 + 2**-40]), f64(-1)) | f64([-1e100, -1 - 2**-40]) | f64([-MAX, -1]) | fail
 """
 ROWS = [row.split(" | ") for row in re.sub(r"\n  ", " ", TABLE).strip().splitlines()]

@@ -26,6 +26,17 @@ Tensor spread_to(const Shape& shape, const Tensor& tensor) {
   return result;
 }
 
+double root_mean_square(const Tensor& values) {
+  long double sum = 0;  // Its range holds the square of any double.
+  int64_t count = 0;
+  for (const long double value : doubles(values)) {
+    if (!std::isfinite(value)) continue;
+    sum += value * value;
+    ++count;
+  }
+  return count == 0 ? 0 : static_cast<double>(std::sqrt(sum / count));
+}
+
 void widen_by(Ball& ball, const Tensor& error) {
   if (std::ranges::all_of(doubles(error), [](double x) { return x == 0; })) return;
   const auto widen = [](double center, double radius, double more) {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "opref/ops/op.h"
+#include "opref/judge/profile.h"
 #include "opref/reference/convert.h"
 #include "opref/reference/function_ref.h"
 
@@ -64,6 +64,9 @@ Tensor filled(const Shape& shape, double value);
 /// The doubles of a tensor, repeated to a shape as NumPy broadcasts.
 Tensor spread_to(const Shape& shape, const Tensor& tensor);
 
+/// Of the finite values; 0 if there are none.
+double root_mean_square(const Tensor& values);
+
 /// Adds to the radii, except where the center is infinite or NaN: those have no error.
 void widen_by(Ball& ball, const Tensor& error);
 
@@ -81,6 +84,12 @@ double ulp(ElementType type, double value);
 /// The type that a plugin computes tensors of `type` in.
 inline ElementType compute_type(ElementType type) {
   return type == ElementType::f64 ? ElementType::f64 : ElementType::f32;
+}
+
+/// The magnitude below which the profile lets values of a type become zero; 0 if it lets none.
+inline double flushing_limit(const Profile& profile, ElementType type) {
+  if (!profile.may_flush_subnormals || !is_float(type)) return 0;
+  return least_normal(profile.storage);
 }
 
 /// Whether every value of type `from` is one of the real type `to`.

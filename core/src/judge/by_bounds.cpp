@@ -1,19 +1,13 @@
-// Judges each element by its bound, and a lone sum also by the size of all its errors together.
+// Judges each element by its bound.
 
 #include <algorithm>
-#include <array>
 
-#include "opref/runtime/evaluate.h"
 #include "src/judge/acceptance.h"
-#include "src/judge/class_errors.h"
 #include "src/judge/propagator.h"
 #include "src/judge/run.h"
 
 namespace opref::judge {
 namespace {
-
-constexpr int64_t least_aggregate_outputs = 100;
-constexpr double most_aggregate_roundoff = 0.3;
 
 /// The outputs' balls under one allowance, propagated when they are first needed.
 class Bounds {
@@ -34,9 +28,15 @@ class Bounds {
     return TensorType(ball(output).type, ball(output).shape()) == type_of(run_->outputs[output]);
   }
 
+  bool accepts(size_t output, int64_t index) {
+    const bool is_known = acceptance_ && output_ == output;
+    return (is_known || has_type_of(output)) && acceptance(output).accepts(index);
+  }
+
   const Acceptance& acceptance(size_t output) {
-    if (!acceptance_ || output_ != output)
+    if (!acceptance_ || output_ != output) {
       acceptance_.emplace(ball(output), run_->outputs[output], run_->profile);
+    }
     output_ = output;
     return *acceptance_;
   }
@@ -49,45 +49,36 @@ class Bounds {
   size_t output_ = 0;
 };
 
-double root_mean_square(const Tensor& values) {
-  double norm = 0;
-  double count = 0;
-  for (const double value : doubles(values)) {
-    if (!std::isfinite(value)) continue;
-    norm = std::max(norm, std::abs(value));
-    ++count;
-  }
-  double sum = 0;
-  for (const double value : doubles(values))
-    sum += std::isfinite(value) && norm > 0 ? std::pow(value / norm, 2) : 0;
-  return count == 0 ? 0 : norm * std::sqrt(sum / count);
-}
-
 std::string bound_rule(const Run& run, size_t output) {
   const OpClass& op = run.source(output).op.type();
   if (!is_real(run.outputs[output].type())) return "integers, booleans and strings are exact";
-  if (run.arithmetic_nodes > 1)
+  if (run.arithmetic_nodes > 1) {
     return fmt::format("propagated through {} arithmetic nodes", run.arithmetic_nodes);
-  constexpr std::array<std::string_view, 7> rules{
-      "moved values are exact",
-      "one correctly rounded operation",
-      "a selected value is exact",
-      "a function: 8 ULP, a floor, and the rounding of its argument",
-      "a sum: the worst case of adding its terms in any order",
-      "a mean: the worst case of adding its terms in any order",
-      "a composite: the bounds of its textbook steps"};
-  if (op.accuracy == Accuracy::exact && op.slack.ulps > 0)
-    return fmt::format("one operation, within {} ULP", op.slack.ulps);
-  return std::string(rules[static_cast<size_t>(op.accuracy)]);
+  }
+  switch (op.accuracy) {
+    case Accuracy::movement: return "a moved value keeps what it had";
+    case Accuracy::selection: return "a selected value keeps what it had";
+    case Accuracy::function: return "a function: 8 ULP, a floor, and the rounding of its argument";
+    case Accuracy::sum:
+    case Accuracy::mean: return "a sum: the worst case of adding its terms in any order";
+    case Accuracy::composite: return "a composite: the bounds of its textbook steps";
+    case Accuracy::exact: break;
+  }
+  if (op.slack.ulps > 0) return fmt::format("one operation, within {} ULP", op.slack.ulps);
+  return "one correctly rounded operation";
 }
 
 class BoundJudge {
  public:
   explicit BoundJudge(const Run& run)
       : run_(run),
-        strict_(run, {run.profile, Latitude::unspecified, run.arithmetic_nodes > 1, false}),
-        stepwise_(run, {run.profile, Latitude::unspecified, run.arithmetic_nodes > 1, true}),
-        lenient_(run, {run.profile, Latitude::conventions, run.arithmetic_nodes > 1, true}) {}
+        strict_(run, {.profile = run.profile, .folds = run.arithmetic_nodes > 1}),
+        stepwise_(
+            run, {.profile = run.profile, .folds = run.arithmetic_nodes > 1, .stores_steps = true}),
+        lenient_(run, {.profile = run.profile,
+                       .latitude = Latitude::conventions,
+                       .folds = run.arithmetic_nodes > 1,
+                       .stores_steps = true}) {}
 
   Verdict judge() {
     for (size_t output = 0; output < run_.outputs.size(); ++output) {
@@ -96,7 +87,7 @@ class BoundJudge {
     verdict_.budget = 0;
     for (size_t output = 0; output < run_.outputs.size(); ++output) judge_output(output);
     conclude();
-    if (verdict_.outcome != Outcome::fail) judge_aggregate();
+    if (verdict_.outcome != Outcome::fail) judge_aggregate(run_, strict_.ball(0), verdict_);
     return verdict_;
   }
 
@@ -114,7 +105,7 @@ class BoundJudge {
     const Ball& ball = strict_.ball(output);
     Verdict verdict{Outcome::fail, describe_mismatch(run_, output, {ball.type, ball.shape()})};
     if (ball.type == run_.outputs[output].type() && lenient_.lost_track()) {
-      verdict.outcome = strict_.lost_track() ? Outcome::inconclusive : Outcome::differs;
+      verdict.outcome = Outcome::inconclusive;
       verdict.reason += ", but the shape rests on a value that a plugin may get otherwise";
     }
     return verdict;
@@ -133,53 +124,49 @@ class BoundJudge {
         continue;
       }
       ++verdict_.compared;
-      if (strict.is_nearest(i) ||
-          (has_reference && same_element(run_.reference[output], actual, i)))
-        continue;
-      Witness witness = judge_element(output, i, typical);
-      verdict_.differing += witness.outcome == Outcome::differs ? 1 : 0;
-      verdict_.failing += witness.outcome == Outcome::fail ? 1 : 0;
-      if (witness.outcome == Outcome::pass)
-        verdict_.budget = std::max(verdict_.budget.value_or(0), witness.weight.first);
-      if (std::pair(rank(witness.outcome), witness.weight) >
-          std::pair(rank(worst_.outcome), worst_.weight))
-        worst_ = witness;
+      if (strict.is_nearest(i)) continue;
+      if (has_reference && same_element(run_.reference[output], actual, i)) continue;
+      record(judge_element(output, i, typical));
     }
   }
 
-  /// A departure that was seen says more than a bound that could not see.
-  static int rank(Outcome outcome) { return std::array{0, 2, 1, 3}[static_cast<size_t>(outcome)]; }
+  void record(const Witness& witness) {
+    verdict_.differing += witness.outcome == Outcome::differs ? 1 : 0;
+    verdict_.failing += witness.outcome == Outcome::fail ? 1 : 0;
+    if (witness.outcome == Outcome::pass) {
+      verdict_.budget = std::max(verdict_.budget.value_or(0), witness.weight.first);
+    }
+    if (std::pair(witness.outcome, witness.weight) > std::pair(worst_.outcome, worst_.weight)) {
+      worst_ = witness;
+    }
+  }
 
+  /// `typical` is the size of the output's elements: a bound that reaches it proves nothing.
   Witness judge_element(size_t output, int64_t i, double typical) {
-    const Acceptance* bound = &strict_.acceptance(output);
-    if (!bound->accepts(i) && stepwise_.has_type_of(output) &&
-        stepwise_.acceptance(output).accepts(i)) {
-      bound = &stepwise_.acceptance(output);
+    const bool needs_steps = !strict_.accepts(output, i) && stepwise_.accepts(output, i);
+    const Acceptance& bound = (needs_steps ? stepwise_ : strict_).acceptance(output);
+    const double excess = bound.excess(i);
+    const double share = excess == 0 || std::isinf(bound.radius(i)) ? 0 : excess / bound.radius(i);
+    const auto witness = [&](Outcome outcome, std::string_view convention = {}) {
+      return Witness{
+          convention.empty() ? outcome : Outcome::differs, {share, excess}, output, i, convention};
+    };
+
+    if (strict_.lost_track()) return witness(Outcome::inconclusive);
+    if (bound.accepts(i)) {
+      if (bound.radius(i) > 0 && bound.radius(i) >= typical) return witness(Outcome::inconclusive);
+      Witness accepted = witness(Outcome::pass, convention_within_bound(output, bound, i));
+      accepted.weight.first = std::min(share, 1.0);
+      return accepted;
     }
-    const double excess = bound->excess(i);
-    Witness witness{
-        Outcome::pass, {excess == 0 ? 0 : excess / bound->radius(i), excess}, output, i};
-    if (bound->accepts(i)) {
-      witness.convention = convention_within_bound(output, *bound, i);
-      const bool is_blind = bound->radius(i) > 0 && bound->radius(i) >= typical;
-      if (is_blind || strict_.lost_track()) witness.outcome = Outcome::inconclusive;
-      if (!std::isfinite(witness.weight.first)) witness.weight.first = 0;
-    } else if (strict_.lost_track()) {
-      witness.outcome = Outcome::inconclusive;
-    } else if (is_flushed(output, *bound, i) && run_.profile.may_flush_subnormals) {
-      witness.weight = {0, 0};
-    } else {
-      witness.convention = convention_beyond_bound(output, *bound, i);
-      witness.outcome = Outcome::fail;
+    if (is_flushed(bound, i, flushing_limit(run_.profile, run_.outputs[output].type()))) {
+      return {Outcome::pass, {0, 0}, output, i};
     }
-    if (!witness.convention.empty()) witness.outcome = Outcome::differs;
-    return witness;
+    return witness(Outcome::fail, convention_beyond_bound(output, bound, i));
   }
 
-  bool is_flushed(size_t output, const Acceptance& bound, int64_t i) const {
-    const ElementType type = run_.outputs[output].type();
-    return is_float(type) && bound.actual(i) == 0 &&
-           std::abs(bound.center(i)) - bound.radius(i) < least_normal(type);
+  static bool is_flushed(const Acceptance& bound, int64_t i, double limit) {
+    return limit > 0 && bound.actual(i) == 0 && std::abs(bound.center(i)) - bound.radius(i) < limit;
   }
 
   std::string_view convention_within_bound(size_t output, const Acceptance& bound,
@@ -192,31 +179,33 @@ class BoundJudge {
   }
 
   std::string_view convention_beyond_bound(size_t output, const Acceptance& bound, int64_t i) {
-    if (is_flushed(output, bound, i)) return "subnormals are kept";
-    const double half_range = traits(compute_type(run_.outputs[output].type())).largest / 2;
+    const ElementType type = run_.outputs[output].type();
+    if (is_float(type) && is_flushed(bound, i, least_normal(type))) return "subnormals are kept";
+    const double half_range = traits(compute_type(type)).largest / 2;
     const double y = bound.actual(i);
     const Accuracy accuracy = run_.source(output).op.type().accuracy;
     const bool has_steps = run_.arithmetic_nodes > 1 || accuracy >= Accuracy::function;
     if (has_steps && std::isinf(y) && std::copysign(1, y) * bound.center(i) > half_range) {
       return "only a result beyond the type overflows";
     }
-    const bool is_open = lenient_.lost_track() ||
-                         (lenient_.has_type_of(output) && lenient_.acceptance(output).accepts(i));
-    return is_open ? "see the edge cases on the op's page" : "";
+    if (!lenient_.accepts(output, i)) return "";
+    return "an edge case of this op or one before it, such as NaN, overflow or a skipped Convert";
+  }
+
+  std::string reason_to_pass() const {
+    if (verdict_.compared == 0) return "there is no element with a specified result";
+    if (worst_.weight.first < 0) {
+      return fmt::format("all {} elements are as the reference gives them", verdict_.compared);
+    }
+    return fmt::format("all {} elements are within their bounds, and use at most {:.1f}% of them",
+                       verdict_.compared, 100 * verdict_.budget.value_or(0));
   }
 
   void conclude() {
     verdict_.outcome = worst_.outcome;
     const int64_t total = verdict_.compared;
     switch (worst_.outcome) {
-      case Outcome::pass:
-        verdict_.reason =
-            worst_.weight.first < 0
-                ? fmt::format("all {} elements are as the reference gives them", total)
-                : fmt::format(
-                      "all {} elements are within their bounds, and use at most {:.1f}% of them",
-                      total, 100 * verdict_.budget.value_or(0));
-        return;
+      case Outcome::pass: verdict_.reason = reason_to_pass(); return;
       case Outcome::differs:
         verdict_.reason =
             fmt::format("{} of {} elements depart from a convention", verdict_.differing, total);
@@ -237,54 +226,6 @@ class BoundJudge {
                                  : fmt::format("convention: {}", worst_.convention);
     verdict_.worst = run_.finding(worst_.output, worst_.index, strict_.ball(worst_.output),
                                   strict.radius(worst_.index), rule);
-  }
-
-  /// The operands of the one sum that gives the one output, if the aggregate test suits them.
-  std::optional<Balls> lone_sum_operands() const {
-    if (run_.outputs.size() != 1 || run_.arithmetic_nodes != 1 || run_.sums != 1 ||
-        run_.reference.empty())
-      return std::nullopt;
-    const Node& node = run_.source(0);
-    if (node.op.type().terms == nullptr || !is_float(run_.outputs[0].type())) return std::nullopt;
-    Balls operands;
-    for (const Tensor& tensor : evaluate(run_.model, run_.inputs, node.inputs)) {
-      const Ball& ball = operands.emplace_back(exactly(tensor));
-      const bool fits = run_.profile.storage == ElementType::f32 || !is_float(ball.type) ||
-                        std::ranges::equal(doubles(ball.center),
-                                           doubles(rounded(ball.center, run_.profile.storage)));
-      if (!fits) return std::nullopt;
-    }
-    return operands;
-  }
-
-  void judge_aggregate() {
-    const std::optional<Balls> operands =
-        run_.outputs[0].size() >= least_aggregate_outputs ? lone_sum_operands() : std::nullopt;
-    if (!operands) return;
-    const Application sum(run_.source(0).op, *operands);
-    const Ball& ball = strict_.ball(0);
-    if (sum.terms() * unit_roundoff(compute_type(ball.type)) > most_aggregate_roundoff) return;
-
-    const Acceptance& strict = strict_.acceptance(0);
-    Tensor shares = typical_sum_error(sum, ball);
-    const double floor = least_normal(ball.type);
-    int64_t worst = 0;
-    auto* share = shares.data<double>();
-    for (int64_t i = 0; i < shares.size(); ++i) {
-      const bool counts = std::isfinite(strict.radius(i)) && strict.accepts(i);
-      share[i] = counts ? strict.excess(i) / (share[i] + floor) : anything;
-      if (share[i] > share[worst] || std::isnan(share[worst])) worst = i;
-    }
-    const double score = root_mean_square(shares);
-    verdict_.aggregate = score;
-    if (score <= 1) return;
-    verdict_.outcome = run_.data == Data::random ? Outcome::fail : Outcome::inconclusive;
-    verdict_.reason = fmt::format(
-        "each element is within its bound, but together the errors are {:.3g} times what rounding "
-        "explains{}",
-        score, run_.data == Data::random ? "" : "; only random inputs can confirm that");
-    verdict_.worst =
-        run_.finding(0, worst, ball, strict.radius(worst), "the aggregate error of a sum");
   }
 
   const Run& run_;

@@ -2,19 +2,13 @@
 
 #include <algorithm>
 
+#include "opref/reference/codec.h"
 #include "src/judge/acceptance.h"
 #include "src/judge/run.h"
 #include "src/judge/screen.h"
 
 namespace opref::judge {
 namespace {
-
-bool all_finite(BallSpan balls) {
-  return std::ranges::all_of(balls, [](const Ball& ball) {
-    return !is_real(ball.type) ||
-           std::ranges::all_of(doubles(ball.center), [](double x) { return std::isfinite(x); });
-  });
-}
 
 /// Whether the screen can compare the output: every run gave its shape, and unless it is real, the
 /// plugin gave the reference's values.
@@ -32,48 +26,78 @@ bool is_comparable(const Run& run, const Simulation& simulation, size_t output) 
   return true;
 }
 
+/// Judges one real output. Gives nothing where only bounds can say.
+std::optional<Verdict> screen_output(const Run& run, const Simulation& simulation, size_t output) {
+  const Screening result = screen(simulation, output, run.outputs[output], run.profile);
+  Verdict verdict{.screen = result.score()};
+  const auto failure = [&](std::string reason, int64_t index, double bound, std::string rule) {
+    verdict.outcome = Outcome::fail;
+    verdict.reason = std::move(reason);
+    verdict.worst = run.finding(output, index, simulation.exact[output], bound, std::move(rule));
+    return verdict;
+  };
+
+  if (!result.broken.empty()) {
+    if (simulation.overflows) return std::nullopt;
+    verdict.failing = std::ssize(result.broken);
+    return failure(
+        fmt::format("{} elements are infinite or NaN where the result is finite", verdict.failing),
+        result.broken[0], screen_limit * result.noise, "the screen: a finite result stays finite");
+  }
+  // Conventions and unspecified edges start from infinities and NaN, and only bounds know them.
+  if (result.is_special) return std::nullopt;
+  // A rounding can flip a decision that no simulated one flipped.
+  const bool has_outlier = result.outlier_score > outlier_limit;
+  if (has_outlier && run.decides) return std::nullopt;
+
+  if (result.score() > screen_limit) {
+    if (result.values < least_screened_values) return std::nullopt;
+    return failure(
+        fmt::format("the errors are {:.3g} times those of simulated rounding, and the limit is {}",
+                    result.score(), screen_limit),
+        result.worst, screen_limit * result.noise,
+        "the screen, for the root mean square of all errors");
+  }
+  if (has_outlier) {
+    const double error = element<double>(run.outputs[output], result.outlier) -
+                         doubles(simulation.exact[output].center)[result.outlier];
+    return failure(
+        fmt::format(
+            "an error is {:.3g} times the simulated one of its element, and the limit is {}",
+            result.outlier_score, outlier_limit),
+        result.outlier, std::abs(error) / result.outlier_score * outlier_limit,
+        "the screen, for one element");
+  }
+  if (result.error > 0 && result.noise >= result.size) return std::nullopt;
+  return verdict;
+}
+
 std::optional<Verdict> screen_outputs(const Run& run, Narrowing narrowing) {
   const Simulation simulation = simulate(run.model, run.exact_inputs, run.profile, narrowing);
-  Verdict verdict{.screen = 0};
-  bool is_blind = false;
+  int64_t compared = 0;
+  for (const Tensor& output : run.outputs) compared += output.size();
+  double score = 0;
+  bool is_decided = true;
   for (size_t output = 0; output < run.outputs.size(); ++output) {
-    if (!is_comparable(run, simulation, output)) return std::nullopt;
-    verdict.compared += run.outputs[output].size();
-    if (!is_real(run.outputs[output].type())) continue;
-
-    const Screening result = screen(simulation, output, run.outputs[output]);
-    const auto blame = [&](std::string reason) {
-      verdict.outcome = Outcome::fail;
-      verdict.reason = std::move(reason);
-      verdict.worst =
-          run.finding(output, result.worst, simulation.exact[output], screen_limit * result.noise,
-                      "the screen: 3 times the typical simulated error, for all elements together");
-    };
-    if (result.broken > 0) {
-      // Conventions and unspecified edges start from infinities and NaN, and only bounds know them.
-      if (!all_finite(run.exact_inputs) || !all_finite(simulation.exact) ||
-          !std::ranges::all_of(simulation.noisy, all_finite))
-        return std::nullopt;
-      verdict.failing = result.broken;
-      blame(
-          fmt::format("{} elements are infinite or NaN where the result is finite", result.broken));
+    const bool comparable = is_comparable(run, simulation, output);
+    if (comparable && !is_real(run.outputs[output].type())) continue;
+    std::optional<Verdict> verdict =
+        comparable ? screen_output(run, simulation, output) : std::nullopt;
+    if (!verdict) {
+      is_decided = false;
+    } else if (verdict->outcome == Outcome::fail) {
+      verdict->compared = compared;
       return verdict;
+    } else {
+      score = std::max(score, verdict->screen.value_or(0));
     }
-    is_blind = is_blind || (result.error > 0 && result.noise >= result.size);
-    if (result.score() <= verdict.screen) continue;
-    verdict.screen = result.score();
-    if (result.score() <= screen_limit) continue;
-    if (result.values < least_screened_values) return std::nullopt;
-    blame(fmt::format("the errors are {:.3g} times those of simulated rounding, and the limit is 3",
-                      result.score()));
   }
-  if (verdict.outcome == Outcome::fail) return verdict;
-  if (is_blind) return std::nullopt;
-  verdict.reason = fmt::format(
-      "only the screen ran: the errors are {:.2f} times those of simulated rounding, and the limit "
-      "is 3",
-      verdict.screen.value_or(0));
-  return verdict;
+  if (!is_decided) return std::nullopt;
+  return Verdict{.reason = fmt::format("only the screen ran: the errors are {:.2f} times those of "
+                                       "simulated rounding, and the limit is {}",
+                                       score, screen_limit),
+                 .compared = compared,
+                 .screen = score};
 }
 
 }  // namespace

@@ -41,11 +41,7 @@ Tensor nans_of(const Tensor& values) {
 Tensor outside_type(const Tensor& values, ElementType type) {
   const auto lowest = static_cast<double>(lowest_integer(type));
   const double past_highest = static_cast<double>(highest_integer(type)) + 1;
-  // A 64-bit result just below the lowest can round to it.
-  const bool lowest_is_safe = traits(type).bits < 64 || lowest == 0;
-  const auto is_inside = [&](double x) {
-    return x < past_highest && (x > lowest || (x == lowest && lowest_is_safe));
-  };
+  const auto is_inside = [&](double x) { return lowest <= x && x < past_highest; };
   return map(std::not_fn(is_inside), values);
 }
 
@@ -103,10 +99,9 @@ void open_ties(const Application& op, Balls& out) {
     ranks.data<double>()[order[rank]] = static_cast<double>(rank);
   const Tensor last =
       op.with_data([&](const Ball& /*data*/, size_t /*index*/) { return ranks; })[1];
-  const auto is_open = [](double y, double first, double other) {
-    return first != other || !(y > -unbounded);
-  };
-  free_where(out[1], map(is_open, widened(out[0].center), widened(out[1].center), last));
+  widen_by(out[1], map([](double first, double other) { return std::abs(other - first); },
+                       widened(out[1].center), last));
+  free_where(out[1], map([](double y) { return !(y > -unbounded); }, widened(out[0].center)));
 }
 
 /// The op's result over the reals, if it computes integers and takes reals too.
@@ -137,8 +132,16 @@ void open_integer_results(const Application& op, Ball& out) {
   if (is_mean || is_one_of(op.op(), {"Erf", "Log", "Power"})) {
     widen_by(out, map([](double y) { return y != std::trunc(y); }, *real));
   }
-  if (is_mean) real = map([terms = op.terms()](double y) { return y * terms; }, *real);
-  free_where(out, outside_type(*real, out.type));
+  if (is_mean) {
+    const Tensor sums = map([terms = op.terms()](double y) { return y * terms; }, *real);
+    return free_where(out, outside_type(sums, out.type));
+  }
+  // Double cannot tell a 64-bit result from the end of its range, but a wrapped one is far off.
+  const double half_range = std::ldexp(1, traits(out.type).bits - 1);
+  const auto has_wrapped = [&](double y, double stored) {
+    return std::abs(y - stored) > half_range;
+  };
+  free_where(out, map(has_wrapped, *real, widened(out.center)));
 }
 
 void open_unspecified(const Application& op, Balls& out) {
@@ -171,6 +174,19 @@ void open_partial_overflow(const Application& sum, Ball& out) {
              map([&](double size) { return std::isfinite(size) && size > limit; }, magnitudes));
 }
 
+/// So may partial products, and they may underflow.
+void open_partial_products(const Application& product, Ball& out) {
+  const ElementType compute = compute_type(out.type);
+  const auto leaves_range = [&](double most, double least) {
+    return most > traits(compute).largest || least < least_normal(compute);
+  };
+  free_where(out,
+             map(leaves_range, product.on_data([](double x) {
+               return std::isfinite(x) ? std::max(std::abs(x), 1.0) : 1;
+             }),
+                 product.on_data([](double x) { return x != 0 ? std::fmin(std::abs(x), 1) : 1; })));
+}
+
 /// On data of ones, only the padding can turn an infinite tap into NaN.
 double mark_infinite_taps(double x, size_t input) {
   return input == 0 || std::isfinite(x) ? 1 : unbounded;
@@ -201,7 +217,9 @@ void open_conventions(const Application& op, Balls& out) {
   if (is_one_of(op.op(), {"Convolution", "GroupConvolution"}))
     free_marked(op, y, mark_infinite_taps);
   if (is_one_of(op.op(), {"Gelu", "Swish", "HSwish"})) free_marked(op, y, mark_infinite_arguments);
-  if (is_one_of(op.op(), {"Divide"})) free_marked(op, y, mark_extreme_divisors);
+  if (family(op.op()) == "ReduceProd") open_partial_products(op, y);
+  if (family(op.op()) == "Divide" && y.type != ElementType::f64)
+    free_marked(op, y, mark_extreme_divisors);
 }
 
 }  // namespace

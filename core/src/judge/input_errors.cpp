@@ -98,8 +98,11 @@ Tensor undecided_comparisons(const Application& op) {
   });
   const Tensor reach =
       added_pairwise(op, [](const Ball& ball, size_t /*index*/) { return finite_radius(ball); });
-  return map([](double gap, double radius) { return radius > 0 && !(std::abs(gap) > radius); },
-             gaps, reach);
+  return map(
+      [](double gap, double radius) {
+        return std::isinf(radius) || (radius > 0 && std::abs(gap) <= radius);
+      },
+      gaps, reach);
 }
 
 Tensor spread_of(const Application& op, const Ball& out) {

@@ -57,11 +57,16 @@ void Propagator::allow_storage(Ball& ball) const {
   if (narrows) widen_by(ball, rounding_error(ball, storage));
   if (!narrows || !holds_all_of(ball.type, storage))
     widen_by(ball, rounding_error(ball, ball.type));
-  if (allowance_.profile.may_flush_subnormals || allowance_.latitude == Latitude::conventions) {
-    const double least = least_normal(ball.type);
+  if (const double least = flushed_below(ball.type); least > 0) {
     widen_by(ball,
              map([&](double x) { return std::abs(x) < least ? std::abs(x) : 0; }, ball.center));
   }
+}
+
+double Propagator::flushed_below(ElementType type) const {
+  const double by_convention =
+      allowance_.latitude == Latitude::conventions ? least_normal(type) : 0;
+  return std::max(flushing_limit(allowance_.profile, type), by_convention);
 }
 
 Ball Propagator::convert(const Application& op) const {
@@ -127,7 +132,10 @@ void Propagator::allow_own_error(const Application& op, Ball& result) const {
     case Accuracy::sum:
     case Accuracy::mean: {
       const Tensor magnitude = absolute_values(op);
-      widen_by(result, sum_error(op, result, magnitude));
+      // Each product and each partial sum may be flushed.
+      const double flushed = 2 * op.terms() * flushed_below(compute_type(result.type));
+      widen_by(result, map([&](double error) { return error > 0 ? error + flushed : 0; },
+                           sum_error(op, result, magnitude)));
       allow(2 * stored, magnitude);
       break;
     }

@@ -28,6 +28,7 @@ class Propagator : public Stepper {
 
  private:
   void allow_storage(Ball& ball) const;
+  double flushed_below(ElementType type) const;
   Ball convert(const Application& op) const;
   Balls expand(ErrorModel model, const Op& op, Balls in);
   void allow_own_error(const Application& op, Ball& result) const;

@@ -7,14 +7,27 @@
 #include "opref/runtime/evaluate.h"
 #include "opref/types/text.h"
 
-namespace opref {
-namespace judge {
+namespace opref::judge {
 namespace {
 
 constexpr int64_t most_listed_elements = 8;
 
+/// Whether the node can round: it computes floats, rather than moves or widens them.
+bool is_arithmetic(const Model& model, const Node& node) {
+  const ElementType type = model.type_of(node.outputs[0]).element;
+  if (node.op.type().accuracy == Accuracy::movement ||
+      !(is_real(type) || type == ElementType::dynamic))
+    return false;
+  const ElementType source = model.type_of(node.inputs[0]).element;
+  return node.op.as<v1::Convert>() == nullptr || source == ElementType::dynamic ||
+         !holds_all_of(type, source);
+}
+
 void count_nodes(const Model& model, Run& run) {
   for (const Node& node : model.nodes()) {
+    run.decides = run.decides || (!node.inputs.empty() && family(node.op) != "ShapeOf" &&
+                                  is_real(model.type_of(node.inputs[0]).element) &&
+                                  !is_real(model.type_of(node.outputs[0]).element));
     if (node.op.type().has_bodies()) {
       for (const auto& [name, value] : node.op.attributes()) {
         if (const auto* body = std::get_if<Body>(&value)) count_nodes(model_of(*body), run);
@@ -145,17 +158,4 @@ std::string describe_mismatch(const Run& run, size_t output, const TensorType& e
                      type_of(run.outputs[output]), expected);
 }
 
-}  // namespace judge
-
-bool is_arithmetic(const Model& model, const Node& node) {
-  const ElementType type = model.type_of(node.outputs[0]).element;
-  if (node.op.type().has_bodies()) return true;
-  if (node.op.type().accuracy == Accuracy::movement ||
-      !(is_real(type) || type == ElementType::dynamic))
-    return false;
-  const ElementType source = model.type_of(node.inputs[0]).element;
-  return node.op.as<v1::Convert>() == nullptr || source == ElementType::dynamic ||
-         !judge::holds_all_of(type, source);
-}
-
-}  // namespace opref
+}  // namespace opref::judge

@@ -22,6 +22,7 @@ struct Run {
   int64_t arithmetic_nodes = 0;  ///< In bodies too.
   int64_t sums = 0;
   int64_t composites = 0;
+  bool decides = false;  ///< Whether an op turns reals into booleans or integers.
   bool narrows = false;  ///< Whether a Convert rounds one real type to another.
 
   /// The node that computes an output.
@@ -37,6 +38,10 @@ std::string describe_mismatch(const Run& run, size_t output, const TensorType& e
 
 /// Judges each element by the bound that propagation gives it.
 Verdict judge_by_bounds(const Run& run);
+
+/// If the model is one sum, with that result, worsens the verdict where its errors are too large
+/// taken together.
+void judge_aggregate(const Run& run, const Ball& result, Verdict& verdict);
 
 /// Judges the size of the errors by the screen. Gives nothing where the screen cannot say.
 std::optional<Verdict> judge_by_screen(const Run& run);

@@ -51,7 +51,11 @@ class Simulator : public Stepper {
     const double scale = std::uniform_real_distribution<double>(1, 2)(random_);
     // Multiplying by this and subtracting splits off the leading bits (Veltkamp).
     const double splitter = std::ldexp(1, traits(ElementType::f64).precision - precision) + 1;
+    const ElementType narrowest =
+        profile_.storage == ElementType::f32 ? ball.type : profile_.storage;
+    const double largest = std::min(traits(ball.type).largest, traits(narrowest).largest);
     const auto round = [&](double x) {
+      overflows_ = overflows_ || (std::abs(x) > largest && std::isfinite(x));
       // Small whole numbers are exponents, masks and sizes, which every plugin keeps exact.
       if (std::abs(x) <= largest_exact_integer && static_cast<int>(x) == x) return x;
       const double stretched = x * scale * splitter;
@@ -59,6 +63,8 @@ class Simulator : public Stepper {
     };
     ball.center = map(round, ball.center);
   }
+
+  bool overflows() const { return overflows_; }
 
  private:
   Ball converted(const Ball& x, ElementType type) {
@@ -78,9 +84,42 @@ class Simulator : public Stepper {
   Profile profile_;
   Narrowing narrowing_;
   bool is_noisy_;
+  bool overflows_ = false;
   std::mt19937_64 random_;
   std::normal_distribution<double> normal_;
 };
+
+double median(std::vector<double> values) {
+  if (values.empty()) return 0;
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
+/// One root mean square lets large elements hide small ones, and many hide a few. So each error is
+/// also held to its own element's noise. Three runs may find that far too small, so it is raised to
+/// the median noise, absolute and relative, of the elements that err.
+void find_outlier(const Tensor& errors, const Tensor& noises, const Tensor& exact,
+                  Screening& result) {
+  const auto error = doubles(errors);
+  const auto noise = doubles(noises);
+  const auto size = [&](size_t i) { return std::abs(doubles(exact)[i]); };
+  std::vector<double> absolute;
+  std::vector<double> relative;
+  for (size_t i = 0; i < error.size(); ++i) {
+    if (!(error[i] > 0) || noise[i] == 0) continue;
+    absolute.push_back(noise[i]);
+    if (size(i) > 0) relative.push_back(noise[i] / size(i));
+  }
+  const double floor = absolute.empty() ? result.noise : median(absolute);
+  const double share = median(relative);
+  for (size_t i = 0; i < error.size(); ++i) {
+    const double score = error[i] / std::max({noise[i], floor, share * size(i)});
+    if (!(score > result.outlier_score)) continue;
+    result.outlier_score = score;
+    result.outlier = static_cast<int64_t>(i);
+  }
+}
 
 }  // namespace
 
@@ -92,41 +131,51 @@ Simulation simulate(const Model& model, BallSpan inputs, const Profile& profile,
     Balls stored(inputs.begin(), inputs.end());
     for (Ball& ball : stored) simulator.store(ball);
     simulation.noisy.push_back(simulator.run(model, stored));
+    simulation.overflows = simulation.overflows || simulator.overflows();
   }
   return simulation;
 }
 
-Screening screen(const Simulation& simulation, size_t index, const Tensor& actual) {
+Screening screen(const Simulation& simulation, size_t index, const Tensor& actual,
+                 const Profile& profile) {
   const Ball& exact = simulation.exact[index];
-  const Tensor stored = rounded(exact.center, exact.type);
   const Tensor wide = widened(actual);
+  const Tensor nearest = rounded(exact.center, exact.type);
+  Tensor noise = filled(actual.shape(), 0);
+  for (const Balls& run : simulation.noisy) {
+    const auto add = [](double sum, double y, double r) {
+      return std::hypot(sum, (y - r) / std::sqrt(noisy_runs));
+    };
+    noise = map(add, noise, run[index].center, exact.center);
+  }
+
   Screening result;
-  double largest_error = -1;
+  Tensor errors = filled(actual.shape(), anything);
+  auto* error = errors.data<double>();
   for (int64_t i = 0; i < actual.size(); ++i) {
-    const double r = doubles(exact.center)[i];
     const double y = doubles(wide)[i];
-    const double nearest = doubles(stored)[i];
-    double noise = 0;
-    for (const Balls& run : simulation.noisy)
-      noise += std::pow(doubles(run[index].center)[i] - r, 2) / noisy_runs;
-    if (!std::isfinite(nearest) || !std::isfinite(y) || !std::isfinite(noise)) {
-      const bool agrees = y == nearest || (std::isnan(y) && std::isnan(nearest));
-      if (!agrees && result.broken++ == 0) result.worst = i;
-      continue;
-    }
-    const double error = y == nearest ? 0 : y - r;
-    ++result.values;
-    result.error += error * error;
-    result.noise += noise;
-    result.size += r * r;
-    if (result.broken == 0 && std::abs(error) > largest_error) {
-      largest_error = std::abs(error);
-      result.worst = i;
+    const double expected = doubles(nearest)[i];
+    if (!std::isfinite(expected) || !std::isfinite(doubles(noise)[i])) {
+      result.is_special =
+          result.is_special || (y != expected && !(std::isnan(y) && std::isnan(expected)));
+    } else if (!std::isfinite(y)) {
+      result.broken.push_back(i);
+    } else {
+      error[i] = y == expected ? 0 : std::abs(y - doubles(exact.center)[i]);
+      if (result.values++ == 0 || error[i] > error[result.worst]) result.worst = i;
     }
   }
-  for (double* sum : {&result.error, &result.noise, &result.size}) {
-    *sum = std::sqrt(*sum / static_cast<double>(std::max<int64_t>(result.values, 1)));
-  }
+  result.error = root_mean_square(errors);
+  result.noise = root_mean_square(noise);
+  result.size = root_mean_square(exact.center);
+
+  // Rounding to storage explains an error too, and masks of huge values have no other.
+  const Tensor stored = rounded(
+      rounded(exact.center, profile.storage == ElementType::f32 ? exact.type : profile.storage),
+      exact.type);
+  find_outlier(
+      map([](double e, double y, double s) { return y == s ? 0 : e; }, errors, wide, stored), noise,
+      exact.center, result);
   return result;
 }
 

@@ -15,6 +15,9 @@ namespace opref::judge {
 /// The plugin's errors may be this many times the simulated ones.
 inline constexpr double screen_limit = 3;
 
+/// One element's error may be this many times the simulated error of elements like it.
+inline constexpr double outlier_limit = 50;
+
 /// Fewer values than this exceed the limit by chance too often.
 inline constexpr int64_t least_screened_values = 10;
 
@@ -24,6 +27,7 @@ enum class Narrowing : uint8_t { kept, skipped };
 struct Simulation {
   Balls exact;               ///< The outputs, computed in double throughout.
   std::vector<Balls> noisy;  ///< The same with simulated rounding.
+  bool overflows = false;  ///< Whether a result lies beyond the type that a plugin may store it in.
 };
 
 Simulation simulate(const Model& model, BallSpan inputs, const Profile& profile,
@@ -32,16 +36,22 @@ Simulation simulate(const Model& model, BallSpan inputs, const Profile& profile,
 /// How one real output compares.
 struct Screening {
   int64_t values = 0;  ///< The elements that are finite in every run and in the plugin's output.
-  int64_t broken = 0;  ///< The others, where the plugin does not agree with the exact result.
-  double error = 0;    ///< Each of these is a root mean square over the values.
+  double error = 0;    ///< Each of these three is a root mean square over the values.
   double noise = 0;
   double size = 0;
-  int64_t worst = 0;  ///< The first broken element, or else the one with the largest error.
+  int64_t worst = 0;  ///< The value with the largest error.
+
+  double outlier_score = 0;  ///< The largest of an error over the noise of elements like it.
+  int64_t outlier = 0;
+
+  std::vector<int64_t> broken;  ///< Where the plugin is infinite or NaN, and every run finite.
+  bool is_special = false;      ///< Whether the plugin differs where a run is not finite.
 
   double score() const { return error == 0 ? 0 : error / noise; }
 };
 
 /// `actual` has the shape that output `index` has in every run.
-Screening screen(const Simulation& simulation, size_t index, const Tensor& actual);
+Screening screen(const Simulation& simulation, size_t index, const Tensor& actual,
+                 const Profile& profile);
 
 }  // namespace opref::judge

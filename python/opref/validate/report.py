@@ -20,7 +20,10 @@ class Result:
     """A verdict's outcome; "unsupported" if the plugin refused it, or "crash" if it then raised."""
     explanation: str
     verdict: Verdict | None = None
+    profile: str | None = None
+    """The profile that the verdict was reached by."""
     is_arithmetic: bool = False
+    """Whether the node computes, rather than moves, its elements."""
 
     def __str__(self) -> str:
         first, _, more = self.explanation.partition("\n")
@@ -63,6 +66,10 @@ class Report:
             else f", not the {self.asked_profile} asked for"
         )
         lines = [f"precision  {self.profile}{instead}"]
+        others = Counter(x.profile for x in self.nodes if x.profile not in {None, self.profile})
+        lines += [
+            f"           {name} for {count} nodes run alone" for name, count in others.items()
+        ]
         if self.settings:
             lines.append(
                 textwrap.fill(

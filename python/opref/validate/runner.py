@@ -73,7 +73,9 @@ class _Trial:
         except Exception as error:
             return Result(self.subject, "crash", _one_line(error))
         verdict = _core.check(self.model.graph, inputs, outputs, self.profile, is_random)
-        return Result(self.subject, verdict.outcome, str(verdict).partition(": ")[2], verdict)
+        return Result(
+            self.subject, verdict.outcome, str(verdict).partition(": ")[2], verdict, self.profile
+        )
 
 
 class _NodeJudge:
@@ -106,7 +108,7 @@ class _NodeJudge:
                 (x, array) for x, array in zip(node.outputs, outputs, strict=True) if uses[x]
             )
             result = self._judge(position, operands)
-            yield replace(result, is_arithmetic=_core.is_arithmetic(self.graph, node))
+            yield replace(result, is_arithmetic=_core.find_op(node.op.name).accuracy != "movement")
 
     def _alone(self, position: int, arrays: list[Array], frozen: list[bool]) -> Model:
         operands = [

@@ -15,7 +15,4 @@ enum class Data : uint8_t { given, random };
 Verdict check(const Model& model, Inputs inputs, Inputs outputs, const Profile& profile,
               Data data = Data::given);
 
-/// Whether the node can round: it computes floats, rather than moves or widens them.
-bool is_arithmetic(const Model& model, const Node& node);
-
 }  // namespace opref
