@@ -65,8 +65,8 @@ def rounded(
 
 
 def benchmarks(random: np.random.Generator) -> list[Benchmark]:
-    rows, columns = random.integers(125, size=150), random.integers(760, size=(1, 125, 700))
-    picked_rows, picked_columns = torch.from_numpy(rows), torch.from_numpy(columns)
+    rows = random.integers(125, size=150)
+    picked_rows = torch.from_numpy(rows)
     pads = {"pads_begin": [1, 1], "pads_end": [1, 1]}
     return [
         exact("ReLU", ops.relu, torch.relu),
@@ -129,11 +129,10 @@ def benchmarks(random: np.random.Generator) -> list[Benchmark]:
         ),
         exact(
             "GatherElements",
-            lambda x: ops.gather_elements(
-                x, np.broadcast_to(columns, (*extents(x)[:2], 700)), axis=2
-            ),
-            lambda x: x.gather(2, picked_columns.expand(len(x), -1, -1).contiguous()),
-            tokens,
+            lambda x, i: ops.gather_elements(x, i, axis=2),
+            lambda x, i: x.gather(2, i),
+            lambda n: [*tokens(n), (n, 125, 700)],
+            prepare=lambda x: random.integers(760, size=x.shape) if x.shape[2] == 700 else x,
         ),
         exact("NonZero", ops.non_zero, torch.nonzero, prepare=lambda x: np.maximum(x, 0)),
         exact("ReduceMax", lambda x: ops.reduce_max(x, [2]), lambda x: x.amax(2), tokens),
@@ -199,10 +198,6 @@ def benchmarks(random: np.random.Generator) -> list[Benchmark]:
             lambda n: [(1, 6, 10 * n + 90, 64)] * 3,
         ),
     ]
-
-
-def extents(x: Any) -> list[int]:
-    return x.shape.to_list() if isinstance(x, opref.Value) else list(x.shape)
 
 
 def _measure(benchmark: Benchmark, label: str, batch: int, random: np.random.Generator) -> Row:

@@ -2,6 +2,8 @@
 
 #include <pybind11/gil_safe_call_once.h>
 
+#include <algorithm>
+
 #include "opref/reference/convert.h"
 #include "opref/reference/movement.h"
 
@@ -11,50 +13,59 @@ namespace {
 using namespace pybind11::literals;
 using enum ElementType;
 
-using Dtypes = std::array<py::dtype, element_traits.size()>;
-
 /// NumPy has no u3, u6 or nf4. Their arrays are uint8 or float32, with this key in the metadata.
 constexpr const char* tag = "opref";
 
-Dtypes make_dtypes() {
-  const py::object numpy_dtype = py::module_::import("numpy").attr("dtype");
-  py::module_::import("ml_dtypes");  // Makes its names known to NumPy.
+using Dtypes = std::vector<std::pair<ElementType, py::dtype>>;
+
+Dtypes named(std::initializer_list<std::pair<ElementType, const char*>> names) {
   Dtypes dtypes;
-  for (const auto& [type, name] :
-       std::initializer_list<std::pair<ElementType, const char*>>{{boolean, "bool"},
-                                                                  {f64, "float64"},
-                                                                  {f32, "float32"},
-                                                                  {f16, "float16"},
-                                                                  {bf16, "bfloat16"},
-                                                                  {f8e4m3, "float8_e4m3fn"},
-                                                                  {f8e5m2, "float8_e5m2"},
-                                                                  {f4e2m1, "float4_e2m1fn"},
-                                                                  {f8e8m0, "float8_e8m0fnu"},
-                                                                  {i64, "int64"},
-                                                                  {i32, "int32"},
-                                                                  {i16, "int16"},
-                                                                  {i8, "int8"},
-                                                                  {i4, "int4"},
-                                                                  {u64, "uint64"},
-                                                                  {u32, "uint32"},
-                                                                  {u16, "uint16"},
-                                                                  {u8, "uint8"},
-                                                                  {u4, "uint4"},
-                                                                  {u2, "uint2"},
-                                                                  {u1, "uint1"},
-                                                                  {string, "T"}}) {
-    dtypes[static_cast<size_t>(type)] = numpy_dtype(name);
-  }
-  for (const ElementType type : {u6, u3, nf4}) {
-    dtypes[static_cast<size_t>(type)] = numpy_dtype(type == nf4 ? "float32" : "uint8",
-                                                    "metadata"_a = py::dict(py::arg(tag) = type));
-  }
+  for (const auto& [type, name] : names) dtypes.emplace_back(type, py::dtype(name));
   return dtypes;
 }
 
-const Dtypes& dtypes() {
+const Dtypes& numpy_dtypes() {
   static py::gil_safe_call_once_and_store<Dtypes> storage;
-  return storage.call_once_and_store_result(make_dtypes).get_stored();
+  const auto make = [] {
+    // clang-format off
+    Dtypes dtypes = named({
+        {f32, "float32"}, {f64, "float64"}, {f16, "float16"}, {boolean, "bool"}, {string, "T"},
+        {i64, "int64"}, {i32, "int32"}, {i16, "int16"}, {i8, "int8"},
+        {u64, "uint64"}, {u32, "uint32"}, {u16, "uint16"}, {u8, "uint8"}});
+    // clang-format on
+    const py::object make_dtype = py::module_::import("numpy").attr("dtype");
+    for (const ElementType type : {u6, u3, nf4}) {
+      const auto metadata = py::dict(py::arg(tag) = type);
+      dtypes.emplace_back(type,
+                          make_dtype(type == nf4 ? "float32" : "uint8", "metadata"_a = metadata));
+    }
+    return dtypes;
+  };
+  return storage.call_once_and_store_result(make).get_stored();
+}
+
+/// Kept apart, since importing ml_dtypes takes longer than most commands do.
+const Dtypes& ml_dtypes() {
+  static py::gil_safe_call_once_and_store<Dtypes> storage;
+  const auto make = [] {
+    py::module_::import("ml_dtypes");  // Makes its names known to NumPy.
+    // clang-format off
+    return named({
+        {bf16, "bfloat16"}, {f8e4m3, "float8_e4m3fn"}, {f8e5m2, "float8_e5m2"},
+        {f4e2m1, "float4_e2m1fn"}, {f8e8m0, "float8_e8m0fnu"},
+        {i4, "int4"}, {u4, "uint4"}, {u2, "uint2"}, {u1, "uint1"}});
+    // clang-format on
+  };
+  return storage.call_once_and_store_result(make).get_stored();
+}
+
+/// The first type and dtype that `match`, or null.
+const Dtypes::value_type* find_dtype(const auto& match) {
+  for (const auto table : {numpy_dtypes, ml_dtypes}) {
+    const auto found = std::ranges::find_if(table(), match);
+    if (found != table().end()) return &*found;
+  }
+  return nullptr;
 }
 
 /// The unsigned type whose values are the codes of a packed type.
@@ -115,25 +126,22 @@ py::array to_strings(const Tensor& tensor) {
 }  // namespace
 
 py::dtype dtype_of(ElementType type) {
-  if (type == dynamic) throw Error("the type dynamic has no dtype");
-  return dtypes()[static_cast<size_t>(type)];
+  const auto* found = find_dtype([&](const auto& entry) { return entry.first == type; });
+  if (found == nullptr) throw Error("the type {} has no dtype", type);
+  return found->second;
 }
 
 ElementType element_type_of(const py::dtype& dtype) {
-  for (size_t i = 1; i < dtypes().size(); ++i) {
-    if (dtypes()[i].is(dtype)) return static_cast<ElementType>(i);
-  }
-  const py::object metadata = dtype.attr("metadata");
-  if (!metadata.is_none() && metadata.contains(tag)) {
-    const auto type = metadata[tag].cast<ElementType>();
-    if (dtype_of(type).normalized_num() == dtype.normalized_num()) return type;
-  }
   if (std::string_view("TUSO").find(dtype.kind()) != std::string_view::npos) return string;
-  for (size_t i = 1; i < dtypes().size(); ++i) {
-    const auto type = static_cast<ElementType>(i);
-    if (type != nf4 && dtypes()[i].normalized_num() == dtype.normalized_num()) return type;
-  }
-  throw Error("NumPy's {} is no element type", py::str(dtype).cast<std::string>());
+  const auto* found = find_dtype(
+      [&](const auto& entry) { return entry.second.normalized_num() == dtype.normalized_num(); });
+  if (found == nullptr)
+    throw Error("NumPy's {} is no element type", py::str(dtype).cast<std::string>());
+  if (found->second.is(dtype)) return found->first;
+  const py::object metadata = dtype.attr("metadata");
+  if (metadata.is_none() || !metadata.contains(tag)) return found->first;
+  const auto tagged = metadata[tag].cast<ElementType>();
+  return dtype_of(tagged).normalized_num() == dtype.normalized_num() ? tagged : found->first;
 }
 
 Tensor to_tensor(const py::array& array) {

@@ -45,6 +45,8 @@ class Value:
         return f"<{self.call.op.name} {self.call.name!r}: {self.element_type}{self.shape}>"
 
 
+_TYPED = (np.ndarray, Value)
+
 Operand: TypeAlias = Value | ArrayLike
 
 BodyLike: TypeAlias = _core.Body | Callable[..., Value | Sequence[Value]]
@@ -151,6 +153,13 @@ def _type_of(operand: Value | Array) -> str:
     return operand.element_type if isinstance(operand, Value) else arrays.element_type_of(operand)
 
 
+def _is_plain_indices(value: object) -> bool:
+    """The commonest literal, which is worth a short cut: small ints, alone or in a list."""
+    return all(
+        type(x) is int and abs(x) < 2**63 for x in (value if type(value) is list else [value])
+    )
+
+
 def _own_type(operand: Any) -> str:
     if arrays.is_literal(operand):
         return arrays.literal_type([operand], [])
@@ -172,6 +181,7 @@ class _Caller:
     def __init__(self, op_name: str) -> None:
         self.schema = _core.find_op(op_name)
         self.ports = self.schema.inputs
+        self.index_ports = [i for i, port in enumerate(self.ports) if port.type_set == "index"]
         self.has_one_output = [port.count for port in self.schema.outputs] == ["one"]
         self.loose_kinds = {
             attribute.name: attribute.kind
@@ -184,7 +194,10 @@ class _Caller:
         given = list(inputs)
         while given and given[-1] is None:
             given.pop()
-        if all(isinstance(x, np.ndarray | Value) for x in given):
+        for i in self.index_ports:
+            if i < len(given) and _is_plain_indices(given[i]):
+                given[i] = np.array(given[i], np.int64)
+        if all(isinstance(x, _TYPED) for x in given):
             return given
         ports = [self.ports[min(i, len(self.ports) - 1)] for i in range(len(given))]
         groups: dict[str | int, list[int]] = {}

@@ -2,7 +2,7 @@
 
 #include <type_traits>
 
-#include "simd/level.h"
+#include "simd/lanes.h"
 
 namespace opref::simd::OPREF_LEVEL {
 namespace {
@@ -178,6 +178,60 @@ constexpr Codec tested_codec() {
   return codec;
 }
 
+using Half = SmallFloat<ElementType::f16, 0x7C00, 0x7E00>;
+using Brain = SmallFloat<ElementType::bf16, 0x7F80, 0x7FC0>;
+
+float without_payload(float value) { return value == value ? value : __builtin_nanf(""); }
+
+/// bf16 is the upper half of f32.
+constexpr Codec brain_codec() {
+  Codec codec = tested_codec<Brain>();
+  codec.to_float = [](const void* codes, int64_t count, float* values) {
+    constexpr auto widen = [](uint32_t code) {
+      return without_payload(__builtin_bit_cast(float, code << 16));
+    };
+    convert_all<widen>(static_cast<const uint16_t*>(codes), count, values);
+  };
+  codec.from_float = [](const float* values, int64_t count, void* codes) {
+    constexpr auto narrow = [](float value) {
+      const auto bits = __builtin_bit_cast(uint32_t, without_payload(value));
+      return static_cast<uint16_t>((bits + 0x7FFF + (bits >> 16 & 1)) >> 16);
+    };
+    convert_all<narrow>(values, count, static_cast<uint16_t*>(codes));
+  };
+  return codec;
+}
+
+/// Only with these instructions are Highway's f16 conversions IEEE's.
+constexpr Codec half_codec() {
+  Codec codec = tested_codec<Half>();
+#ifdef __F16C__
+  using Floats = Lanes<float>;
+  using Halves = hn::Rebind<hwy::float16_t, Floats::Tag>;
+  codec.to_float = [](const void* codes, int64_t count, float* values) {
+    int64_t i = 0;
+    for (; i + Floats::size <= count; i += Floats::size) {
+      const Floats wide = hn::PromoteTo(
+          Floats::tag, hn::LoadU(Halves{}, static_cast<const hwy::float16_t*>(codes) + i));
+      select(is_nan(wide), quiet_nan, wide).store(values + i);
+    }
+    for (; i < count; ++i)
+      values[i] =
+          without_payload(static_cast<float>(Half::decode(static_cast<const uint16_t*>(codes)[i])));
+  };
+  codec.from_float = [](const float* values, int64_t count, void* codes) {
+    int64_t i = 0;
+    for (; i + Floats::size <= count; i += Floats::size) {
+      const Floats wide = Floats::load(values + i);
+      hn::StoreU(hn::DemoteTo(Halves{}, select(is_nan(wide), quiet_nan, wide).raw), Halves{},
+                 static_cast<hwy::float16_t*>(codes) + i);
+    }
+    for (; i < count; ++i) static_cast<uint16_t*>(codes)[i] = Half::encode(values[i]);
+  };
+#endif
+  return codec;
+}
+
 template <class Type>
 constexpr Codec integer_codec() {
   using Code = typename Type::Code;
@@ -199,8 +253,8 @@ constexpr Codec codecs[] = {
     integer_codec<Boolean>(),
     real_codec<Float64>(),
     tested_codec<Float32>(),
-    tested_codec<SmallFloat<f16, 0x7C00, 0x7E00>>(),
-    tested_codec<SmallFloat<bf16, 0x7F80, 0x7FC0>>(),
+    half_codec(),
+    brain_codec(),
     tested_codec<SmallFloat<f8e4m3, 0x7F, 0x7F>>(),
     tested_codec<SmallFloat<f8e5m2, 0x7C, 0x7E>>(),
     tested_codec<SmallFloat<f4e2m1, 0x7, 0x7>>(),

@@ -104,12 +104,15 @@ struct Lanes {
   }
 
   /// As IEEE 754-2019: NaN wins, and -0 is below +0.
-  friend Lanes maximum(Lanes a, Lanes b) {
-    return select(a == b, hn::And(a.raw, b.raw), select(hn::Or(a > b, is_nan(a)), a, b));
-  }
   friend Lanes minimum(Lanes a, Lanes b) {
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+    // On NaN or two zeros x86 gives its second operand, so these hold both, and OR picks well.
+    return hn::Or(hn::Min(a.raw, b.raw), hn::Min(b.raw, a.raw));
+#else
     return select(a == b, hn::Or(a.raw, b.raw), select(hn::Or(a < b, is_nan(a)), a, b));
+#endif
   }
+  friend Lanes maximum(Lanes a, Lanes b) { return -minimum(-a, -b); }
 };
 
 /// Calls `step(first, count)` for each vector of `total` elements. Full vectors get a constant

@@ -16,6 +16,9 @@ namespace opref::simd {
 struct Codec {
   void (*to_double)(const void* codes, int64_t count, double* values);
   void (*from_double)(const double* values, int64_t count, void* codes);
+  /// Null except for the 16-bit floats, which convert faster without a detour through double.
+  void (*to_float)(const void* codes, int64_t count, float* values);
+  void (*from_float)(const float* values, int64_t count, void* codes);
   /// Null for real types.
   void (*to_integer)(const void* codes, int64_t count, uint64_t* values);
   void (*from_integer)(const uint64_t* values, int64_t count, void* codes);
@@ -111,9 +114,13 @@ struct Loops {
   const ProductLoops* product;
   const SliceLoops* slices;
   const FoldLoops* folds;
+  /// Repeats a word over `bytes` bytes, and over up to 63 more.
+  void (*fill)(uint64_t word, int64_t bytes, void* to);
 };
 
 /// The loops of the level in use.
 const Loops& loops();
+
+inline const Codec& codec_of(ElementType type) { return loops().codecs[static_cast<size_t>(type)]; }
 
 }  // namespace opref::simd

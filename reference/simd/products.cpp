@@ -95,10 +95,11 @@ template <class T>
 template <class T>
 [[gnu::flatten]] void dot(const double* weights, const T* row, int64_t terms, double* sums,
                           double* magnitudes) {
-  Doubles sum = 0;
+  Doubles sum = -0.0;
   Doubles magnitude = 0;
   for_each_vector<Doubles>(terms, [&](int64_t first, int64_t count) {
-    const Doubles term = Doubles::load(row + first, count) * Doubles::load(weights + first, count);
+    const Doubles term =
+        Doubles::load(row + first, count) * Doubles::load(weights + first, count, -0.0);
     sum = sum + term;
     magnitude = magnitude + abs(term);
   });

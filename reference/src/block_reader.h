@@ -1,10 +1,12 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <concepts>
 #include <vector>
 
 #include "opref/reference/codec.h"
+#include "simd/loops.h"
 #include "src/blocks.h"
 #include "src/layout.h"
 #include "src/packing.h"
@@ -128,9 +130,10 @@ class BlockReader {
   void read_row(int64_t start, int64_t column, int64_t count, T* values) const {
     if (!offsets_.empty()) return gather_row(start, column, count, values);
     if (step_ == 0) {
-      const T value = *run(start, 1, values);
+      std::array<T, sizeof(uint64_t) / sizeof(T)> word;
+      word.fill(*run(start, 1, values));
       // The buffer has room to overshoot, which spares the loop a tail.
-      for (int64_t i = 0; i < count; i += short_row) std::fill_n(values + i, short_row, value);
+      fill_(std::bit_cast<uint64_t>(word), count * sizeof(T), values);
     } else if (const T* source = run(start + column, count, values); source != values) {
       std::copy_n(source, count, values);
     }
@@ -155,6 +158,7 @@ class BlockReader {
   }
 
   alignas(64) DoubleBlock buffer_;
+  decltype(simd::Loops::fill) fill_ = simd::loops().fill;
   const Tensor* tensor_ = nullptr;
   Shape rows_;  ///< The collapsed axes outside a row.
   Layout layout_;

@@ -11,9 +11,7 @@
 namespace opref {
 namespace {
 
-const simd::Codec& codec_of(ElementType type) {
-  return simd::loops().codecs[static_cast<size_t>(type)];
-}
+using simd::codec_of;
 
 template <class Function>
 Function present(Function function, ElementType type, std::string_view wide) {

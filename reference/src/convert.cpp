@@ -3,6 +3,7 @@
 #include "opref/reference/codec.h"
 #include "opref/reference/movement.h"
 #include "opref/reference/parallel.h"
+#include "simd/loops.h"
 #include "src/blocks.h"
 
 namespace opref::reference {
@@ -33,7 +34,18 @@ void convert_long_integers(const Tensor& x, int64_t first, int64_t count, Tensor
   store(values.data(), count, out, first);
 }
 
+void widen_to_f32(const Tensor& x, int64_t first, int64_t count, Tensor& out) {
+  simd::codec_of(x.type()).to_float(x.data<uint16_t>() + first, count, out.data<float>() + first);
+}
+
+void narrow_from_f32(const Tensor& x, int64_t first, int64_t count, Tensor& out) {
+  simd::codec_of(out.type())
+      .from_float(x.data<float>() + first, count, out.data<uint16_t>() + first);
+}
+
 auto block_converter(ElementType from, ElementType to) {
+  if (to == ElementType::f32 && simd::codec_of(from).to_float != nullptr) return widen_to_f32;
+  if (from == ElementType::f32 && simd::codec_of(to).from_float != nullptr) return narrow_from_f32;
   if (!is_real(from) && !is_real(to)) return convert_through<uint64_t>;
   const bool rounds_twice = is_integer(from) && traits(from).bits == 64 && to != ElementType::f64;
   return rounds_twice ? convert_long_integers : convert_through<double>;

@@ -146,11 +146,20 @@ void with_mover(const Tensor& from, Tensor& to, const auto& work) {
 
 [[gnu::noinline]] void move_runs(auto mover, int64_t base, std::span<const int64_t> starts,
                                  int64_t length, int64_t target) {
+  if (length == 1) {
+#pragma GCC unroll 4
+    for (const int64_t start : starts) {
+      if (start == zero_run) [[unlikely]] {
+        mover.clear(target++, 1);
+      } else {
+        mover.move_one(base + start, target++);
+      }
+    }
+    return;
+  }
   for (const int64_t start : starts) {
     if (start == zero_run) {
       mover.clear(target, length);
-    } else if (length == 1) {
-      mover.move_one(base + start, target);
     } else {
       mover.move(base + start, 1, target, 1, length);
     }

@@ -32,6 +32,19 @@ std::vector<int64_t> slice_starts(const Tensor& indices, int64_t extent, int64_t
   return starts;
 }
 
+/// Turns indices into flat positions from `base` on, which moves by `drift` with each. Stops at an
+/// index outside the axis, and returns how many it has turned.
+[[gnu::noinline]] int64_t place_run(int64_t* indices, int64_t count, int64_t extent, int64_t stride,
+                                    int64_t base, int64_t drift) {
+#pragma GCC unroll 4
+  for (int64_t i = 0; i < count; ++i, base += drift) {
+    const int64_t place = indices[i] + (indices[i] >> 63 & extent);
+    if (static_cast<uint64_t>(place) >= static_cast<uint64_t>(extent)) return i;
+    indices[i] = base + place * stride;
+  }
+  return count;
+}
+
 /// The flat index in `data` of the element that each index from `first` on picks.
 void element_sources(const Tensor& data, const Tensor& indices, size_t axis, int64_t first,
                      std::span<int64_t> sources) {
@@ -47,18 +60,41 @@ void element_sources(const Tensor& data, const Tensor& indices, size_t axis, int
   int64_t table = first / picks * extent * stride;
   int64_t pick = first % picks / run * run;
   for (int64_t begin = -(first % run); begin < count; begin += run) {
-    for (int64_t i = std::max<int64_t>(begin, 0); i < std::min(begin + run, count); ++i) {
-      const int64_t index = sources[i];
-      const int64_t place = index < 0 ? index + extent : index;
-      if (place < 0 || place >= extent) reject_index(index, first + i, indices, extent);
-      sources[i] = table + place * stride + (i - begin) * drift;
-    }
+    const int64_t from = std::max<int64_t>(begin, 0);
+    const int64_t to = std::min(begin + run, count);
+    const int64_t done =
+        place_run(&sources[from], to - from, extent, stride, table + (from - begin) * drift, drift);
+    if (from + done < to) reject_index(sources[from + done], first + from + done, indices, extent);
     pick += run;
     if (pick == picks) {
       pick = 0;
       table += extent * stride;
     }
   }
+}
+
+/// Along the last axis, indices that are neither negative nor too large are the offsets themselves.
+/// Returns false, having copied nothing, if there are others.
+bool gather_within_rows(const Tensor& data, const Tensor& indices, int64_t first, int64_t count,
+                        Tensor& out) {
+  Block<int64_t> widened;
+  const bool is_native = indices.type() == ElementType::i64;
+  if (!is_native) load_indices(indices, first, count, widened.data());
+  const std::span<const int64_t> offsets(
+      is_native ? indices.data<int64_t>() + first : widened.data(), count);
+  const int64_t extent = data.shape().back();
+  uint64_t signs = 0;
+  for (const uint64_t offset : offsets) signs |= offset | (extent - 1 - offset);
+  if (signs >> 63 != 0) return false;
+
+  const int64_t picks = indices.shape().back();
+  for (int64_t done = 0; done < count;) {
+    const int64_t size = std::min(picks - (first + done) % picks, count - done);
+    copy_runs(data, (first + done) / picks * extent, offsets.subspan(done, size), 1, out,
+              first + done);
+    done += size;
+  }
+  return true;
 }
 
 }  // namespace
@@ -86,7 +122,9 @@ void gather(const Tensor& data, const Tensor& indices, size_t axis, size_t batch
 }
 
 void gather_elements(const Tensor& data, const Tensor& indices, size_t axis, Tensor& out) {
+  const bool has_long_rows = axis + 1 == data.rank() && indices.shape().back() >= 32;
   const auto gather_block = [&](int64_t first, int64_t count) {
+    if (has_long_rows && gather_within_rows(data, indices, first, count, out)) return;
     Block<int64_t> sources;
     element_sources(data, indices, axis, first, std::span(sources).first(count));
     copy_runs(data, 0, std::span(sources).first(count), 1, out, first);

@@ -22,8 +22,8 @@ constexpr int64_t strip_rows = 64;
 constexpr int64_t least_packed_rows = 4;
 constexpr int64_t thin_terms = 16;
 
-/// Every magnitude starts here, far below any product of two f32 values. A zero sum is then never
-/// taken for decided, and gets its sign checked.
+/// Eigen's sums start at +0. Their magnitudes start here, far below any product of two f32 values,
+/// so that a zero is never taken for decided and gets its sign checked.
 constexpr double least_magnitude = 0x1p-500;
 
 struct Range {
@@ -189,8 +189,9 @@ void multiply_thin(const Product& product, int64_t row, Range columns) {
   const Tensor& right = *product.right.tensor;
   Block<double> sums;
   Block<double> magnitudes;
-  std::fill_n(sums.data(), columns.count, 0);
-  std::fill_n(magnitudes.data(), columns.count, least_magnitude);
+  // These loops keep IEEE's sign of zero, so a sum of zeros needs no second look.
+  std::fill_n(sums.data(), columns.count, -0.0);
+  std::fill_n(magnitudes.data(), columns.count, 0);
   for_each_block(0, product.terms, [&](int64_t first, int64_t count) {
     Block<double> weights;
     product.left.load_terms(row, first, count, weights.data());

@@ -26,8 +26,7 @@ void for_each_run(int64_t count, TermSource source, const auto& use) {
 int64_t find_undecided(ElementType type, const double* values, const double* magnitudes,
                        double scale, int64_t count, int32_t* indices) {
   if (type == ElementType::f64) return 0;
-  const simd::Codec& codec = simd::loops().codecs[static_cast<size_t>(type)];
-  return codec.find_undecided(values, magnitudes, scale, count, indices);
+  return simd::codec_of(type).find_undecided(values, magnitudes, scale, count, indices);
 }
 
 bool is_decided(ElementType type, double value, double error) {

@@ -66,6 +66,22 @@ TEST(Codec, RoundsAtEveryBoundaryOfTheSmallFloats) {
   }
 }
 
+TEST(Codec, ConvertsF32DirectlyAsItDoesThroughF64) {
+  using reference::converted;
+  // Every f16 and bf16 value, each tie between two, and their f32 neighbours.
+  std::vector<uint32_t> bits;
+  for (uint32_t upper = 0; upper < 1 << 20; ++upper) {
+    bits.insert(bits.end(), {upper << 12, (upper << 12) + 1, (upper << 12) - 1});
+  }
+  const Tensor floats(f32, {std::ssize(bits)}, bits.data());
+  const Tensor doubles = converted(floats, f64);
+  for (const ElementType type : {f16, bf16}) {
+    EXPECT_TRUE(same(converted(floats, type), converted(doubles, type)));
+    const Tensor codes(type, {std::ssize(bits)}, bits.data());
+    EXPECT_TRUE(same(converted(codes, f32), converted(converted(codes, f64), f32)));
+  }
+}
+
 TEST(Codec, MovementKeepsNanPayloadsAndArithmeticDoesNot) {
   const uint32_t signalling = 0xFF800001;
   const Tensor nan(f32, {1}, &signalling);

@@ -3,7 +3,6 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from opref.cases import generate_cases, write_suite
 from opref.cli.common import add_seed
 
 
@@ -38,6 +37,8 @@ def _items(arguments: list[str]) -> list[str]:
 
 
 def run(options: Namespace) -> int:
+    from opref.cases import generate_cases, write_suite  # noqa: PLC0415  It is slow to import.
+
     cases = generate_cases(_items(options.ops), _items(options.types), options.seed)
     count = write_suite(cases, options.output, options.seed)
     print(f"wrote {count} cases to {options.output}")

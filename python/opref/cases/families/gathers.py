@@ -28,6 +28,8 @@ def gather_elements(_: Schema) -> Iterator[Layout]:
     yield Layout("columns", (3, 7), Data((3, 9), within=(0, 6)), axis=1)
     yield Layout("rows", (5, 3), Data((2, 3), within=(0, 4)), axis=0)
     yield Layout("middle", (2, 4, 3), Data((2, 5, 3), within=(0, 3)), axis=-2)
+    yield Layout("long_rows", (30, 6), Data((30, 37), within=(0, 5)), axis=1)
+    yield Layout("long_negative", (2, 6), Data((2, 37), within=(-6, 5)), axis=1)
     yield Layout("negative", (5,), Data((10,), within=(-5, 4)), axis=0)
     yield Layout("no_indices", (2, 3), Data((2, 0), within=(0, 2)), axis=1)
     yield Layout("empty", (3, 0), Data((2, 0), within=(0, 2)), axis=0)
