@@ -155,9 +155,8 @@ def _type_of(operand: Value | Array) -> str:
 
 def _is_plain_indices(value: object) -> bool:
     """The commonest literal, which is worth a short cut: small ints, alone or in a list."""
-    return all(
-        type(x) is int and abs(x) < 2**63 for x in (value if type(value) is list else [value])
-    )
+    items = value if isinstance(value, list) else [value]
+    return all(type(x) is int and abs(x) < 2**63 for x in items)
 
 
 def _own_type(operand: Any) -> str:

@@ -107,6 +107,8 @@ def _expression(node: ast.expr) -> str:  # noqa: PLR0911
             )
         case ast.Attribute(value=owner, attr=attribute):
             return rf"{_expression(owner)} \text{{ {_words(attribute)}}}"
+        case ast.UnaryOp(op=ast.Not(), operand=ast.Attribute() as operand):
+            return _expression(operand).replace(" is ", " is not ")
         case ast.UnaryOp(op=op, operand=operand):
             return ("-" if isinstance(op, ast.USub) else r"\neg ") + _tight(operand, PRODUCT)
         case ast.BinOp():
@@ -126,6 +128,10 @@ def _expression(node: ast.expr) -> str:  # noqa: PLR0911
     raise ValueError(f"cannot typeset {ast.unparse(node)}")
 
 
+def _result(node: ast.expr) -> str:
+    return _tight(node, ATOM) if isinstance(node, ast.Compare) else _expression(node)
+
+
 def render(page: Page) -> str | None:
     """The formula as a Markdown block, or None if the definition is not element-wise."""
     module = ast.parse(page.python("Mathematical formulation"))
@@ -139,11 +145,11 @@ def render(page: Page) -> str | None:
             case ast.Assign(targets=[target], value=value):
                 lines.append(f"{_expression(target)} &= {_expression(value)}")
             case ast.If(test=test, body=[ast.Return(value=ast.expr() as value)], orelse=[]):
-                branches.append((_expression(value), _expression(test)))
+                branches.append((_result(value), _expression(test)))
             case ast.If(test=test, body=[ast.Raise()], orelse=[]):
                 branches.append((r"\text{undefined}", _expression(test)))
             case ast.Return(value=ast.expr() as value):
-                result = _cases(branches, _expression(value)) if branches else _expression(value)
+                result = _cases(branches, _result(value)) if branches else _result(value)
                 lines.append(f"y &= {result}")
             case _:
                 raise ValueError(f"{page.title}: cannot typeset {ast.unparse(statement)}")
