@@ -135,8 +135,9 @@ ElementType element_type_of(const py::dtype& dtype) {
   if (std::string_view("TUSO").find(dtype.kind()) != std::string_view::npos) return string;
   const auto* found = find_dtype(
       [&](const auto& entry) { return entry.second.normalized_num() == dtype.normalized_num(); });
-  if (found == nullptr)
+  if (found == nullptr) {
     throw Error("NumPy's {} is no element type", py::str(dtype).cast<std::string>());
+  }
   if (found->second.is(dtype)) return found->first;
   const py::object metadata = dtype.attr("metadata");
   if (metadata.is_none() || !metadata.contains(tag)) return found->first;

@@ -109,8 +109,9 @@ void bind_ops(py::module_& module) {
       .def_property_readonly("attributes",
                              [](const Op& self) {
                                py::typing::Dict<py::str, py::object> values;
-                               for (const auto& [name, value] : self.attributes())
+                               for (const auto& [name, value] : self.attributes()) {
                                  values[py::str(name)] = to_python(value);
+                               }
                                return values;
                              })
       .def(

@@ -215,9 +215,10 @@ constexpr Codec half_codec() {
           Floats::tag, hn::LoadU(Halves{}, static_cast<const hwy::float16_t*>(codes) + i));
       select(is_nan(wide), quiet_nan, wide).store(values + i);
     }
-    for (; i < count; ++i)
+    for (; i < count; ++i) {
       values[i] =
           without_payload(static_cast<float>(Half::decode(static_cast<const uint16_t*>(codes)[i])));
+    }
   };
   codec.from_float = [](const float* values, int64_t count, void* codes) {
     int64_t i = 0;

@@ -188,8 +188,9 @@ struct Walks {
       const auto row = [&](int64_t k) { return L::load(data + starts[k] + first, count); };
       int64_t k = 0;
       if constexpr (multiplies_ahead<T>) {
-        for (; k + 4 <= terms; k += 4)
+        for (; k + 4 <= terms; k += 4) {
           Rule::add(partial, (row(k) * row(k + 1)) * (row(k + 2) * row(k + 3)));
+        }
       }
       for (; k < terms; ++k) {
         if constexpr (numbers_terms) {
@@ -225,8 +226,9 @@ struct Walks {
     int64_t done = 0;
     if constexpr (multiplies_ahead<T>) {
       const auto at = [&](int64_t i) { return L::load(run + done + i * L::size); };
-      for (; done + 4 * L::size <= length; done += 4 * L::size)
+      for (; done + 4 * L::size <= length; done += 4 * L::size) {
         Rule::add(partial, (at(0) * at(1)) * (at(2) * at(3)));
+      }
     } else if constexpr (sieves<T>) {
       if (length >= 2 * Floats::size) {
         float best[Floats::size];

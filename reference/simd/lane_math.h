@@ -174,7 +174,8 @@ HWY_INLINE Quick power(Quick base, Quick exponent) {
   const auto is_whole = [](Quick x) { return x == hn::Floor(x.raw); };
   const auto is_odd = hn::AndNot(is_whole(exponent * 0.5), is_whole(exponent));
   const auto is_unit = hn::Or(exponent == 0, abs(base) == 1);
-  const auto is_complex = hn::AndNot(is_whole(exponent), hn::And(base<0, base> - __builtin_inf()));
+  const auto is_complex =
+      hn::AndNot(is_whole(exponent), hn::And(-__builtin_inf() < base, base < 0));
   const Quick magnitude = select(is_unit, 1, formula_exp(exponent * log(abs(base))));
   return select(is_complex, __builtin_nan(""),
                 select(is_odd, with_sign_of(magnitude, base), magnitude));

@@ -1,5 +1,7 @@
 #include "simd/level.h"
 
+#include "simd/levels.h"
+
 namespace opref::simd::OPREF_LEVEL {
 
 namespace {

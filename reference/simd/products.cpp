@@ -33,8 +33,9 @@ void pack_square(const double* lines, int64_t stride, int64_t width, int64_t ter
   int64_t term = 0;
   for (; term + lanes <= terms; term += lanes) {
     ei::PacketBlock<Packet, lanes> block;
-    for (int64_t i = 0; i < lanes; ++i)
+    for (int64_t i = 0; i < lanes; ++i) {
       block.packet[i] = ei::ploadu<Packet>(lines + i * stride + term);
+    }
     ei::ptranspose(block);
     for (int64_t i = 0; i < lanes; ++i) ei::pstoreu(panel + (term + i) * width, block.packet[i]);
   }
@@ -111,8 +112,9 @@ template <class T>
   int64_t done = 0;
   if (count >= 4 * Doubles::size) {
     CompensatedSum<Doubles> wide;
-    for (; done + Doubles::size <= count; done += Doubles::size)
+    for (; done + Doubles::size <= count; done += Doubles::size) {
       wide.add(Doubles::load(terms + done));
+    }
     double highs[Doubles::size];
     double lows[Doubles::size];
     wide.high.store(highs);

@@ -130,7 +130,7 @@ class BlockReader {
   void read_row(int64_t start, int64_t column, int64_t count, T* values) const {
     if (!offsets_.empty()) return gather_row(start, column, count, values);
     if (step_ == 0) {
-      std::array<T, sizeof(uint64_t) / sizeof(T)> word;
+      std::array<T, 8 / sizeof(T)> word;
       word.fill(*run(start, 1, values));
       // The buffer has room to overshoot, which spares the loop a tail.
       fill_(std::bit_cast<uint64_t>(word), count * sizeof(T), values);

@@ -5,23 +5,9 @@
 #include <cstdlib>
 
 #include "opref/reference/error.h"
-#include "simd/loops.h"
+#include "simd/levels.h"
 
 namespace opref {
-
-namespace simd {
-namespace baseline {
-Loops level_loops();
-}
-#ifdef __x86_64__
-namespace x86_64_v3 {
-Loops level_loops();
-}
-namespace x86_64_v4 {
-Loops level_loops();
-}
-#endif
-}  // namespace simd
 
 namespace {
 

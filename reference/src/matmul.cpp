@@ -1,6 +1,6 @@
 #include "opref/reference/matmul.h"
 
-#include <algorithm>
+#include <utility>
 
 #include "opref/reference/parallel.h"
 #include "src/layout.h"
@@ -24,8 +24,9 @@ Factor first_matrix(const Tensor& tensor, bool lines_are_rows) {
 
 Shape broadcast_shape(Shape a, Shape b) {
   if (a.size() < b.size()) std::swap(a, b);
-  std::transform(b.rbegin(), b.rend(), a.rbegin(), a.rbegin(),
-                 [](int64_t x, int64_t y) { return x == 1 ? y : x; });
+  for (size_t axis = 0; axis < b.size(); ++axis) {
+    if (b[axis] != 1) a[a.size() - b.size() + axis] = b[axis];
+  }
   return a;
 }
 

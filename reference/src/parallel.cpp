@@ -60,8 +60,9 @@ class Workers {
 
   std::shared_ptr<Eigen::ThreadPool> pool(int size) {
     const std::scoped_lock lock(mutex_);
-    if (!*pool_ || (*pool_)->NumThreads() != size)
+    if (!*pool_ || (*pool_)->NumThreads() != size) {
       *pool_ = std::make_shared<Eigen::ThreadPool>(size);
+    }
     return *pool_;
   }
 
@@ -101,9 +102,10 @@ class SharedLoop {
     inside_parallel_loop = false;
   }
 
-  void finish() const {
+  void finish() {
     for (int64_t left = unfinished_; left != 0; left = unfinished_) unfinished_.wait(left);
-    if (failure_) std::rethrow_exception(failure_);
+    // The caller takes the exception: a late worker must not be the one that destroys it.
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   }
 
  private:

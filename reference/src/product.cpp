@@ -70,8 +70,9 @@ class BlockMultiplier {
     int64_t i = 0;
     const int64_t patience = 4 + columns.count / 32;
     while (i < rows.count &&
-           rounder.try_store(run(i, column_norms_.data(), row_norms_[i]), patience))
+           rounder.try_store(run(i, column_norms_.data(), row_norms_[i]), patience)) {
       ++i;
+    }
     if (i == rows.count) return;
 
     // That is too loose for sparse or badly scaled data, so add the absolute values up.

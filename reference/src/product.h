@@ -32,8 +32,9 @@ struct Factor {
   void load_terms(int64_t line, int64_t first, int64_t count, T* values) const {
     if (has_adjacent_terms()) return load(*tensor, locate(line, first), count, values);
     if (tensor->type() == ElementType::f32) {
-      for (int64_t k = 0; k < count; ++k)
+      for (int64_t k = 0; k < count; ++k) {
         values[k] = T(tensor->data<float>()[locate(line, first + k)]);
+      }
     } else {
       for (int64_t k = 0; k < count; ++k) values[k] = element<T>(*tensor, locate(line, first + k));
     }

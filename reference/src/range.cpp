@@ -112,14 +112,15 @@ Scalar scalar_of(const Tensor& x) {
 }
 
 int64_t range_length(Scalar start, Scalar stop, Scalar step) {
-  const auto is_whole = [](Scalar x) { return x == std::trunc(x); };
-  if (!is_whole(start) || !is_whole(stop) || !is_whole(step)) {
-    const double steps = static_cast<double>(stop) - static_cast<double>(start);
-    const double length = std::ceil(steps / static_cast<double>(step));
-    return length < 0x1p63 ? static_cast<int64_t>(std::max(length, 0.0)) : INT64_MAX;
-  }
   Number span(stop, exact_difference_precision);
   mpfr_sub(span.get(), span.get(), Number(start).get(), MPFR_RNDN);
+  const auto is_whole = [](Scalar x) { return x == std::trunc(x); };
+  if (!is_whole(start) || !is_whole(stop) || !is_whole(step)) {
+    Number quotient(0, std::numeric_limits<double>::digits);
+    mpfr_div(quotient.get(), Number(mpfr_get_d(span.get(), MPFR_RNDN)).get(), Number(step).get(),
+             MPFR_RNDN);
+    return std::max<int64_t>(mpfr_get_sj(quotient.get(), MPFR_RNDU), 0);
+  }
   // Rounding up passes no integer that 64 bits hold, so the ceiling stays.
   Number steps(0);
   mpfr_div(steps.get(), span.get(), Number(step).get(), MPFR_RNDU);

@@ -109,8 +109,9 @@ struct Slicer {
         for (int64_t k = 0; k < length; ++k) {
           double* from = values + k * stride + column;
           double* to = slices.values + k * slices.pitch + column * count;
-          for (int64_t sheet = 0; sheet < count; ++sheet)
+          for (int64_t sheet = 0; sheet < count; ++sheet) {
             step(from[sheet * sheet_size()], to[sheet]);
+          }
         }
       }
     }

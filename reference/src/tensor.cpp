@@ -12,8 +12,9 @@
 namespace opref {
 
 int64_t element_count(std::span<const int64_t> shape) {
-  if (shape.size() > max_rank)
+  if (shape.size() > max_rank) {
     throw Error("rank {} exceeds the limit of {}", shape.size(), max_rank);
+  }
   int64_t count = 1;
   bool empty = false;
   for (const int64_t extent : shape) {

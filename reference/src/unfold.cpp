@@ -60,8 +60,9 @@ class Unfolder {
     // An axis is cut only once those before it are down to 1, so a band's positions stay adjacent.
     for (size_t axis = 0; axis < band_.size(); ++axis) {
       int64_t& extent = band_[axis];
-      while (extent > 1 && channel_size() > large_band / std::max<int64_t>(channels, 1))
+      while (extent > 1 && channel_size() > large_band / std::max<int64_t>(channels, 1)) {
         extent = ceil_div(extent, 2);
+      }
       extent = ceil_div(positions[axis], ceil_div(positions[axis], extent));
     }
   }

@@ -46,8 +46,9 @@ class VectorTest : public testing::Test {
 
   void TestBody() override {
     Tensors inputs;
-    for (const Json& input : entry_.at("inputs"))
+    for (const Json& input : entry_.at("inputs")) {
       inputs.push_back(read_tensor(suite_, input, "file"));
+    }
     const Tensors outputs =
         evaluate(read_model(suite_ / entry_.at("model").get<std::string>()), inputs);
     ASSERT_EQ(outputs.size(), entry_.at("outputs").size());

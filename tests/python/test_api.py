@@ -93,6 +93,8 @@ def test_results_share_no_memory():
         (lambda: ops.add(1, 2.5), f32(3.5)),
         (lambda: ops.add(1, 2), i64(3)),
         (lambda: ops.convert([0.1], "f64"), f64([0.1])),
+        (lambda: ops.range(0, 0.3, 0.1, "f64"), f64([0, 0.1, 0.2])),
+        (lambda: ops.shape_of(ops.range(2**60, 2**60 + 3, 0.5, "f64")), i64([6])),
         (lambda: ops.convert([16777217.0], "i32"), i32([16777217])),
         (lambda: ops.add([np.float64(0.1)], 0), f64([0.1])),
         (lambda: ops.add(f32(0), 2**60 + 2**36 + 1), np.array(2**60 + 2**37, np.float32)),

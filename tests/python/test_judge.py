@@ -82,7 +82,7 @@ def test_a_failure_names_the_worst_element():
         '  worst     "sum"[1,1], from Add-1 "sum"',
         "  inputs    a = 4; b = 20",
         "  expected  24",
-        "  actual    25, off by 5.24e+05 ULP",
+        "  actual    25, off by 524288 ULP",
         "  bound     0 (one correctly rounded operation)",
     ]
 

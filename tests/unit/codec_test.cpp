@@ -39,9 +39,7 @@ std::vector<double> magnitudes(ElementType type) {
   const int bits = traits(type).bits;
   std::vector<double> codes(1 << (bits - 1));
   std::iota(codes.begin(), codes.end(), 0);
-  const Tensor stored = make_tensor(bits == 16  ? u16
-                                    : bits == 8 ? u8
-                                                : u4,
+  const Tensor stored = make_tensor(find_element_type(fmt::format("u{}", bits)).value_or(dynamic),
                                     {std::ssize(codes)}, codes);
   std::vector<double> values = to_vector<double>(Tensor(type, stored.shape(), stored.data()));
   std::erase_if(values, [](double value) { return !std::isfinite(value); });

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 #include <string>
 
@@ -17,7 +18,7 @@ using enum ElementType;
 Tensor drawn(ElementType type, const Shape& shape, unsigned seed, auto draw) {
   std::mt19937 random(seed);
   std::vector<double> values(element_count(shape));
-  for (double& value : values) value = draw(random);
+  std::ranges::generate(values, [&, next = std::move(draw)]() mutable { return next(random); });
   return make_tensor(type, shape, values);
 }
 
@@ -34,8 +35,9 @@ inline testing::AssertionResult same(const Tensor& actual, const Tensor& expecte
   for (int64_t i = 0; i < actual.size(); ++i) {
     const std::string got = fmt::format("{}", element<double>(actual, i));
     const std::string wanted = fmt::format("{}", element<double>(expected, i));
-    if (got != wanted)
+    if (got != wanted) {
       return testing::AssertionFailure() << fmt::format("[{}] is {}, not {}", i, got, wanted);
+    }
   }
   return testing::AssertionFailure() << "the bits differ";
 }

@@ -10,10 +10,12 @@ std::vector<size_t> count_uses(const Model& model, std::span<const ValueId> want
     if (value >= uses.size()) throw Error("the model has no value {}", value);
     ++uses[value];
   }
-  for (auto node = model.nodes().rbegin(); node != model.nodes().rend(); ++node) {
-    if (std::ranges::none_of(node->outputs, [&](ValueId value) { return uses[value] > 0; }))
+  for (size_t position = model.nodes().size(); position-- > 0;) {
+    const Node& node = model.nodes()[position];
+    if (std::ranges::none_of(node.outputs, [&](ValueId value) { return uses[value] > 0; })) {
       continue;
-    for (const ValueId value : node->inputs) ++uses[value];
+    }
+    for (const ValueId value : node.inputs) ++uses[value];
   }
   return uses;
 }

@@ -20,8 +20,9 @@ Isolator::Isolator(const Model& model) : model_(&model), is_constant_(model.valu
 std::vector<ValueId> Isolator::variable_inputs(size_t node) const {
   std::vector<ValueId> variables;
   for (const ValueId input : model_->nodes().at(node).inputs) {
-    if (!is_constant(input) && std::ranges::count(variables, input) == 0)
+    if (!is_constant(input) && std::ranges::count(variables, input) == 0) {
       variables.push_back(input);
+    }
   }
   return variables;
 }
@@ -57,8 +58,9 @@ Model Isolator::isolate(size_t node, Operands operands) const {
     const std::vector<ValueId> outputs = result.add_like(*model_, original, std::move(inputs));
     for (size_t i = 0; i < outputs.size(); ++i) copies[original.outputs[i]] = outputs[i];
   }
-  for (const ValueId output : model_->nodes()[node].outputs)
+  for (const ValueId output : model_->nodes()[node].outputs) {
     result.add(v1::Result{}, {copies.at(output)});
+  }
   return result;
 }
 

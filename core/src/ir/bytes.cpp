@@ -15,8 +15,9 @@ std::string pack_strings(std::span<const std::string> strings) {
   std::string header;
   std::string text;
   const auto append = [&](size_t number) {
-    if (number > std::numeric_limits<int32_t>::max())
+    if (number > std::numeric_limits<int32_t>::max()) {
       throw Error("strings exceed the format's 2 GB");
+    }
     const auto stored = static_cast<int32_t>(number);
     header.append(reinterpret_cast<const char*>(&stored), sizeof stored);
   };

@@ -16,8 +16,9 @@ ElementType stored_type(pugi::xml_node section, ElementType input_type) {
   const std::string_view precision = section.attribute("mean-precision").value();
   if (precision.empty()) return input_type;
   for (size_t i = 0; i < element_traits.size(); ++i) {
-    if (format_precision(static_cast<ElementType>(i)) == precision)
+    if (format_precision(static_cast<ElementType>(i)) == precision) {
       return static_cast<ElementType>(i);
+    }
   }
   return parse_element_type(precision);
 }

@@ -23,8 +23,9 @@ const CatalogEntry& entry_of(const Layer& layer) {
     const bool misplaced = version == "opset1" && layer.is("mvn");
     entry = find_in_opset(layer.type(), misplaced ? 2 : parse_integer(version.substr(5)));
   }
-  if (entry == nullptr)
+  if (entry == nullptr) {
     throw Error("{}: opref has no such op in {}", describe(layer), quote(version));
+  }
   return *entry;
 }
 
@@ -91,8 +92,9 @@ class GraphReader {
     Attributes values;
     for (const AttributeInfo& attribute : type.attributes) {
       try {
-        if (auto value = read_attribute(layer, attribute))
+        if (auto value = read_attribute(layer, attribute)) {
           values.emplace_back(attribute.name, *value);
+        }
       } catch (const Error& error) {
         throw Error("{}: attribute {}: {}", opref::describe(type.name(), layer.name()),
                     attribute.name, error.what());
@@ -135,8 +137,9 @@ class GraphReader {
     for (const pugi::xml_node entry : map.children("input")) {
       inputs[inner(entry, reader.parameters_)] = integer_attribute(entry, "external_port_id");
     }
-    if (inputs.size() < reader.parameters_.size())
+    if (inputs.size() < reader.parameters_.size()) {
       throw Error("the port map leaves a Parameter out");
+    }
     for (const auto& [parameter, operand] : inputs) body.inputs.push_back(operand);
     // Only the order of the outputs' ids counts.
     std::map<int64_t, size_t> outputs;
@@ -159,14 +162,16 @@ class GraphReader {
 
 Model read_file(const std::filesystem::path& path) {
   pugi::xml_document document;
-  if (std::error_code unknown; std::filesystem::is_directory(path, unknown))
+  if (std::error_code unknown; std::filesystem::is_directory(path, unknown)) {
     throw Error("this is a folder, not an IR .xml file");
+  }
   const pugi::xml_parse_result parsed = document.load_file(path.c_str());
   if (parsed.status == pugi::status_file_not_found) throw Error("cannot open the file");
   if (!parsed) throw Error("malformed XML at byte {}: {}", parsed.offset, parsed.description());
   const pugi::xml_node net = document.document_element();
-  if (lower_case(net.name()) != "net")
+  if (lower_case(net.name()) != "net") {
     throw Error("the root is <{}>, but IR has <net>", net.name());
+  }
   const int64_t version = integer_attribute(net, "version");
   if (version != 10 && version != 11) throw Error("IR version {} is neither 10 nor 11", version);
 

@@ -18,8 +18,9 @@ namespace {
 
 void set(pugi::xml_node element, const std::string& name, const auto& value) {
   const std::string text = fmt::format("{}", value);
-  if (text.find('\0') != std::string::npos)
+  if (text.find('\0') != std::string::npos) {
     throw Error("XML cannot hold the NUL in {}", quote(text));
+  }
   element.append_attribute(name.c_str()) = text.c_str();
 }
 
@@ -76,8 +77,9 @@ class GraphWriter {
 
     const pugi::xml_node inputs =
         node.inputs.empty() ? pugi::xml_node() : layer.append_child("input");
-    for (size_t i = 0; i < node.inputs.size(); ++i)
+    for (size_t i = 0; i < node.inputs.size(); ++i) {
       write_port(inputs, i, model_->type_of(node.inputs[i]));
+    }
     if (node.op.as<v1::Result>() != nullptr) {
       const std::vector<std::string>& names = model_->values()[node.outputs[0]].names;
       if (!names.empty()) set(layer, "output_names", format_names(names));
@@ -124,8 +126,9 @@ class GraphWriter {
       set(entry, "external_port_id", port);
       set(entry, "internal_layer_id", writer.layer_of(inner));
     };
-    for (size_t i = 0; i < body.inputs.size(); ++i)
+    for (size_t i = 0; i < body.inputs.size(); ++i) {
       connect("input", body.inputs[i], model.inputs().at(i));
+    }
     for (size_t i = 0; i < body.outputs.size(); ++i) {
       connect("output", first_output_port + i, model.outputs().at(body.outputs[i]));
     }
@@ -196,8 +199,9 @@ void write_model(const Model& model, std::ostream& xml, std::ostream& weights) {
 }
 
 void save_model(const Model& model, const std::filesystem::path& xml_path) {
-  if (xml_path.extension() != ".xml")
+  if (xml_path.extension() != ".xml") {
     throw Error("{}: an IR file must end in .xml", xml_path.string());
+  }
   ir::PendingFile xml(xml_path);
   ir::PendingFile weights(std::filesystem::path(xml_path).replace_extension(".bin"));
   write_model(model, xml.stream(), weights.stream());

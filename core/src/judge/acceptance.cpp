@@ -14,8 +14,9 @@ bool same_double(double a, double b) {
 }  // namespace
 
 bool same_element(const Tensor& a, const Tensor& b, int64_t index) {
-  if (a.type() == ElementType::string)
+  if (a.type() == ElementType::string) {
     return a.data<std::string>()[index] == b.data<std::string>()[index];
+  }
   if (!is_real(a.type())) return element<uint64_t>(a, index) == element<uint64_t>(b, index);
   return same_double(element<double>(a, index), element<double>(b, index));
 }
@@ -48,8 +49,9 @@ bool Acceptance::is_nearest(int64_t index) const {
 bool Acceptance::accepts(int64_t index) const {
   if (is_nearest(index) || !std::isfinite(radius(index))) return true;
   const double y = actual(index);
-  if (!is_real(ball_.type))
+  if (!is_real(ball_.type)) {
     return radius(index) > 0 && std::abs(y - center(index)) <= radius(index);
+  }
   if (std::isnan(center(index))) return false;
   return std::ranges::any_of(ranges_, [&](const Range& range) {
     // An end is NaN where it overflows a type that has no infinity.

@@ -63,8 +63,9 @@ bool holds_all_of(ElementType to, ElementType from) {
   const ElementTraits& narrow = traits(from);
   if (from == to) return true;
   if (!is_float(to)) return false;
-  if (!is_real(from))
+  if (!is_real(from)) {
     return static_cast<double>(highest_integer(from)) < std::ldexp(1, wide.precision);
+  }
   if (!is_float(from)) return wide.bits >= 32;
   return wide.precision >= narrow.precision && wide.largest >= narrow.largest &&
          wide.min_exponent - wide.precision <= narrow.min_exponent - narrow.precision;

@@ -18,8 +18,9 @@ bool is_comparable(const Run& run, const Simulation& simulation, size_t output) 
     return balls[output].shape() == actual.shape();
   };
   if (type_of(run.reference[output]) != type_of(actual)) return false;
-  if (is_real(actual.type()))
+  if (is_real(actual.type())) {
     return has_shape(simulation.exact) && std::ranges::all_of(simulation.noisy, has_shape);
+  }
   for (int64_t i = 0; i < actual.size(); ++i) {
     if (!same_element(run.reference[output], actual, i)) return false;
   }

@@ -49,8 +49,9 @@ void open_conversion(const Ball& in, Latitude latitude, Ball& out) {
   const Tensor x = widened(in.center);
   const bool truncates = is_real(in.type) && is_integer(out.type);
   const Tensor nans = nans_of(x);
-  if (truncates)
+  if (truncates) {
     free_where(out, outside_type(map([](double value) { return std::trunc(value); }, x), out.type));
+  }
   if (out.type == ElementType::f4e2m1 || out.type == ElementType::nf4) free_where(out, nans);
   if (latitude == Latitude::unspecified) return;
 
@@ -95,8 +96,9 @@ void open_ties(const Application& op, Balls& out) {
   std::ranges::sort(order, {}, key);
   // These ranks keep the order of the values, but let the last of equal ones win.
   Tensor ranks = filled(x.shape(), 0);
-  for (size_t rank = 0; rank < order.size(); ++rank)
+  for (size_t rank = 0; rank < order.size(); ++rank) {
     ranks.data<double>()[order[rank]] = static_cast<double>(rank);
+  }
   const Tensor last =
       op.with_data([&](const Ball& /*data*/, size_t /*index*/) { return ranks; })[1];
   widen_by(out[1], map([](double first, double other) { return std::abs(other - first); },
@@ -109,8 +111,9 @@ std::optional<Tensor> real_result(const Application& op, const Ball& out) {
   const Ports& ports = op.op().type().ports;
   const bool computes =
       is_integer(out.type) && ports.inputs[0].variable == ports.outputs[0].variable;
-  if (!computes || !ports.outputs[0].types[static_cast<size_t>(ElementType::f64)])
+  if (!computes || !ports.outputs[0].types[static_cast<size_t>(ElementType::f64)]) {
     return std::nullopt;
+  }
   return op.on_data([](double x) { return x; });
 }
 
@@ -214,12 +217,14 @@ void open_conventions(const Application& op, Balls& out) {
   if (!is_real(y.type)) return;
 
   if (accuracy == Accuracy::sum || accuracy == Accuracy::mean) open_partial_overflow(op, y);
-  if (is_one_of(op.op(), {"Convolution", "GroupConvolution"}))
+  if (is_one_of(op.op(), {"Convolution", "GroupConvolution"})) {
     free_marked(op, y, mark_infinite_taps);
+  }
   if (is_one_of(op.op(), {"Gelu", "Swish", "HSwish"})) free_marked(op, y, mark_infinite_arguments);
   if (family(op.op()) == "ReduceProd") open_partial_products(op, y);
-  if (family(op.op()) == "Divide" && y.type != ElementType::f64)
+  if (family(op.op()) == "Divide" && y.type != ElementType::f64) {
     free_marked(op, y, mark_extreme_divisors);
+  }
 }
 
 }  // namespace

@@ -110,8 +110,9 @@ std::optional<Ball> attention_bias(const Formula& step, BallSpan in) {
   if (step.attribute<bool>("causal")) {
     Tensor bias = filled({extent(in[0]), extent(in[1])}, 0);
     const int64_t keys = bias.shape()[1];
-    for (int64_t i = 0; i < bias.size(); ++i)
+    for (int64_t i = 0; i < bias.size(); ++i) {
       bias.data<double>()[i] = i % keys > i / keys ? -unbounded : 0;
+    }
     return Ball{in[0].type, bias};
   }
   if (in.size() < 4) return std::nullopt;

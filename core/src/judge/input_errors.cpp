@@ -63,9 +63,8 @@ Tensor corner_spread(const Application& op, const Tensor& center) {
       const bool stays_positive = family(op.op()) == "Sqrt";
       return map(
           [&](double x, double radius) {
-            return radius == 0                ? x
-                   : stays_positive && x >= 0 ? std::max(x + sign * radius, 0.0)
-                                              : x + sign * radius;
+            if (radius == 0) return x;
+            return stays_positive && x >= 0 ? std::max(x + sign * radius, 0.0) : x + sign * radius;
           },
           widened(ball.center), finite_radius(ball));
     })[0];
@@ -190,8 +189,9 @@ bool carry_input_errors(const Application& op, Balls& out) {
   if (op.op().type().accuracy == Accuracy::movement) return move_radii(op, out);
   for (size_t i = 0; i < op.in().size(); ++i) {
     const bool sets_shape = !is_data(op.op(), i) || family(op.op()) == "Range";
-    if (sets_shape && any_radius(op.in()[i], [](double radius) { return radius != 0; }))
+    if (sets_shape && any_radius(op.in()[i], [](double radius) { return radius != 0; })) {
       return false;
+    }
   }
   out[0].radius = spread_of(op, out[0]);
   if (std::ranges::any_of(op.in(), [](const Ball& ball) { return any_radius(ball, is_free); })) {

@@ -20,15 +20,16 @@ Verdict check(const Model& model, Inputs inputs, Inputs outputs, const Profile& 
   const judge::Run run(model, inputs, outputs, profile, data);
   for (size_t i = 0; i < outputs.size(); ++i) {
     const TensorType& declared = model.type_of(model.outputs()[i]);
-    if (!declared.contains(type_of(outputs[i])))
+    if (!declared.contains(type_of(outputs[i]))) {
       return {Outcome::fail, describe_mismatch(run, i, declared)};
+    }
   }
 
   if (run.sums > 1 || run.arithmetic_nodes > most_bounded_nodes) {
     const std::optional<Verdict> screened = judge_by_screen(run);
     return screened ? *screened : judge_by_bounds(run);
   }
-  const Verdict bounded = judge_by_bounds(run);
+  Verdict bounded = judge_by_bounds(run);
   // The screen is calibrated on chains of roundings, not on one function or one sum.
   const bool is_chain = run.arithmetic_nodes > 1 || run.composites > 0;
   if (bounded.outcome != Outcome::inconclusive || !is_chain) return bounded;

@@ -20,8 +20,9 @@ std::span<const Profile> profiles() {
 
 const Profile& find_profile(std::string_view name) {
   const auto found = std::ranges::find(profiles(), name, &Profile::name);
-  if (found == profiles().end())
+  if (found == profiles().end()) {
     throw Error("there is no profile {}; use f32, f16 or bf16", quote(name));
+  }
   return *found;
 }
 

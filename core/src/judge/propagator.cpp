@@ -35,10 +35,11 @@ Tensor chain_error(const Application& op, const Ball& result) {
   const ElementType compute = compute_type(result.type);
   const double u = 2 * unit_roundoff(compute);
   if (family(op.op()) == "ReduceProd") {
-    const auto factors =
-        static_cast<double>(op.in()[0].center.size() / std::max<int64_t>(result.center.size(), 1));
+    const int64_t factors = op.in()[0].center.size() / std::max<int64_t>(result.center.size(), 1);
     return map(
-        [&](double y) { return std::expm1(factors * u) * std::abs(y) + least_normal(compute); },
+        [&](double y) {
+          return std::expm1(static_cast<double>(factors) * u) * std::abs(y) + least_normal(compute);
+        },
         result.center);
   }
   if (family(op.op()) != "Range") throw std::logic_error("a composite has no error model");
@@ -55,8 +56,9 @@ void Propagator::allow_storage(Ball& ball) const {
   // The f32 profile leaves f64 tensors alone: an op on them promises f64's precision.
   const bool narrows = storage != ElementType::f32 && !holds_all_of(storage, ball.type);
   if (narrows) widen_by(ball, rounding_error(ball, storage));
-  if (!narrows || !holds_all_of(ball.type, storage))
+  if (!narrows || !holds_all_of(ball.type, storage)) {
     widen_by(ball, rounding_error(ball, ball.type));
+  }
   if (const double least = flushed_below(ball.type); least > 0) {
     widen_by(ball,
              map([&](double x) { return std::abs(x) < least ? std::abs(x) : 0; }, ball.center));
@@ -115,8 +117,9 @@ void Propagator::allow_own_error(const Application& op, Ball& result) const {
           ? u
           : std::max(unit_roundoff(result.type), unit_roundoff(allowance_.profile.storage));
   const auto allow = [&](double share, const Tensor& magnitude) {
-    if (allowance_.folds)
+    if (allowance_.folds) {
       widen_by(result, map([&](double size) { return share * size; }, magnitude));
+    }
   };
   switch (op.op().type().accuracy) {
     case Accuracy::movement:

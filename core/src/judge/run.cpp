@@ -15,9 +15,8 @@ constexpr int64_t most_listed_elements = 8;
 /// Whether the node can round: it computes floats, rather than moves or widens them.
 bool is_arithmetic(const Model& model, const Node& node) {
   const ElementType type = model.type_of(node.outputs[0]).element;
-  if (node.op.type().accuracy == Accuracy::movement ||
-      !(is_real(type) || type == ElementType::dynamic))
-    return false;
+  if (node.op.type().accuracy == Accuracy::movement) return false;
+  if (!is_real(type) && type != ElementType::dynamic) return false;
   const ElementType source = model.type_of(node.inputs[0]).element;
   return node.op.as<v1::Convert>() == nullptr || source == ElementType::dynamic ||
          !holds_all_of(type, source);

@@ -23,11 +23,13 @@ class Simulator : public Stepper {
 
   Balls apply(const Op& op, Balls in) override {
     if (const auto* branches = op.as<v8::If>()) return run_branch(*branches, in);
-    if (const auto* convert = op.as<v1::Convert>())
+    if (const auto* convert = op.as<v1::Convert>()) {
       return {converted(in[0], convert->destination_type)};
+    }
     // Attention is expanded for the sums in it. Other composites need only their last rounding.
-    if (is_noisy_ && family(op) == "ScaledDotProductAttention")
+    if (is_noisy_ && family(op) == "ScaledDotProductAttention") {
       return find_error_model(op)(*this, op, in);
+    }
 
     const Application application(op, in);
     Balls out = application.centers();
@@ -46,8 +48,9 @@ class Simulator : public Stepper {
   void store(Ball& ball) {
     if (!is_noisy_ || !is_float(ball.type)) return;
     int precision = traits(ball.type).precision;
-    if (profile_.storage != ElementType::f32)
+    if (profile_.storage != ElementType::f32) {
       precision = std::min(precision, traits(profile_.storage).precision);
+    }
     const double scale = std::uniform_real_distribution<double>(1, 2)(random_);
     // Multiplying by this and subtracting splits off the leading bits (Veltkamp).
     const double splitter = std::ldexp(1, traits(ElementType::f64).precision - precision) + 1;
@@ -143,8 +146,8 @@ Screening screen(const Simulation& simulation, size_t index, const Tensor& actua
   const Tensor nearest = rounded(exact.center, exact.type);
   Tensor noise = filled(actual.shape(), 0);
   for (const Balls& run : simulation.noisy) {
-    const auto add = [](double sum, double y, double r) {
-      return std::hypot(sum, (y - r) / std::sqrt(noisy_runs));
+    const auto add = [&](double sum, double y, double r) {
+      return std::hypot(sum, (y - r) / std::sqrt(simulation.noisy.size()));
     };
     noise = map(add, noise, run[index].center, exact.center);
   }

@@ -21,7 +21,7 @@ std::string to_string(const Verdict& verdict) {
       fmt::format("\n  worst     {}{}, from {}", quote(worst.output), worst.position, worst.node);
   if (!worst.inputs.empty()) text += fmt::format("\n  inputs    {}", worst.inputs);
   text += fmt::format("\n  expected  {}\n  actual    {}", worst.expected, worst.actual);
-  if (worst.ulps > 0) text += fmt::format(", off by {:.3g} ULP", worst.ulps);
+  if (worst.ulps > 0) text += fmt::format(", off by {:.6g} ULP", worst.ulps);
   return text + fmt::format("\n  bound     {:.3g} ({})", worst.bound, worst.rule);
 }
 

@@ -49,8 +49,7 @@ std::shared_ptr<const void> construct(const OpClass& type, Attributes& values) {
 }  // namespace
 
 Tensor& Outputs::operator[](size_t index) const {
-  Tensor& tensor = (*tensors_)[index];
-  return tensor ? tensor : allocate(index, shape(index));
+  return (*tensors_)[index] ? (*tensors_)[index] : allocate(index, shape(index));
 }
 
 std::span<Tensor> Outputs::all() const {
@@ -88,8 +87,9 @@ Op::Op(const OpClass& type, Attributes values, std::string_view node)
 Attributes Op::attributes() const {
   Attributes values;
   const AttributeSlots walked = slots_of(*type_, object_.get());
-  for (const AttributeSlots::Slot& slot : walked.slots())
+  for (const AttributeSlots::Slot& slot : walked.slots()) {
     values.emplace_back(slot.name, slot.get());
+  }
   return values;
 }
 

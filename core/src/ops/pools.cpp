@@ -7,7 +7,7 @@
 namespace opref {
 namespace {
 
-/// A kernel takes no memory, so only this keeps the work on padding in step with the data.
+/// A kernel takes no memory, so only this limits the taps of a window that lies on padding.
 constexpr int64_t most_spare_taps = int64_t{1} << 20;
 
 /// The number of windows along one axis of `extent` elements. It never falls as the extent grows.

@@ -39,7 +39,7 @@ Types v1::Reshape::infer(Operands in) const {
   Dimensions result(pattern->size());
   for (size_t axis = 0; axis < result.size(); ++axis) {
     const Interval entry = (*pattern)[axis];
-    require(entry.max >= -1 && !(entry.max == -1 && open_axis), "C2",
+    require(entry.max >= (open_axis ? 0 : -1), "C2",
             "pattern entry {} is {}, but only one may be negative, and only -1", axis, entry.max);
     if (entry.max == -1) {
       open_axis = axis;

@@ -47,8 +47,9 @@ TypeSet parse_type_set(std::string_view text) {
   TypeSet all;
   for (const std::string_view word : split(text, '|')) {
     TypeSet types;
-    for (size_t i = 1; i < types.size(); ++i)
+    for (size_t i = 1; i < types.size(); ++i) {
       types[i] = is_member(static_cast<ElementType>(i), word);
+    }
     if (types.none()) throw Error("{} names no element type", quote(word));
     all |= types;
   }
@@ -60,8 +61,9 @@ Ports parse_ports(const Signature& signature) {
   const std::vector<std::string_view> parts = split(signature.ports, ')');
   Variables variables;
   if (parts.size() > 2) {
-    for (const auto item : split(parts[2].substr(1), ','))
+    for (const auto item : split(parts[2].substr(1), ',')) {
       variables.insert(split_declaration(item));
+    }
   }
   const auto parse_list = [&](std::string_view text) {
     std::vector<Port> ports;

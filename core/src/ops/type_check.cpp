@@ -28,8 +28,9 @@ void TypeCheck::check_count(size_t count) const {
   const size_t least = open ? std::max<size_t>(singles, 1) : singles;
   if (count >= least && (open || count <= ports.size())) return;
   if (open) throw Error("takes at least {} input{}, not {}", least, least == 1 ? "" : "s", count);
-  if (least < ports.size())
+  if (least < ports.size()) {
     throw Error("takes {} to {} inputs, not {}", least, ports.size(), count);
+  }
   throw Error("takes {} input{}, not {}", least, least == 1 ? "" : "s", count);
 }
 
@@ -62,10 +63,12 @@ void TypeCheck::complete(Types& outputs) const {
       outputs[i].element = *only;
     }
     const PartialShape& shape = outputs[i].shape;
-    if (shape.rank() > max_rank)
+    if (shape.rank() > max_rank) {
       throw Error("rank {} exceeds the limit of {}", shape.rank(), max_rank);
-    if (shape.size().min > max_elements)
+    }
+    if (shape.size().min > max_elements) {
       throw Error("shape {} exceeds the limit of 2^40 elements", shape);
+    }
   }
 }
 

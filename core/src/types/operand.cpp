@@ -26,8 +26,9 @@ std::optional<Intervals> Operand::intervals() const {
   if (const auto known = integers()) {
     Intervals points(known->begin(), known->end());
     // Beyond int64_t, the integers of a u64 have saturated.
-    if (type.element == ElementType::u64)
+    if (type.element == ElementType::u64) {
       std::ranges::replace(points, Interval(Interval::unbounded), Interval::any());
+    }
     return points;
   }
   if (type.element == ElementType::boolean) return Intervals(count.min, {0, 1});

@@ -54,8 +54,9 @@ PartialShape PartialShape::parse(std::string_view text) {
   if (list == "...") return unknown_rank();
   try {
     Dimensions dimensions;
-    for (const std::string_view item : split(list, ','))
+    for (const std::string_view item : split(list, ',')) {
       dimensions.push_back(parse_dimension(item));
+    }
     return dimensions;
   } catch (const Error& error) {
     throw Error("{} is not a shape: {}", quote(text), error.what());
