@@ -190,7 +190,7 @@ class _Caller:
 
     def operands(self, inputs: Sequence[object]) -> list[Any]:
         """Arrays and values. A literal takes the type that its port's variable has elsewhere."""
-        given = list(inputs)
+        given: list[Any] = list(inputs)
         while given and given[-1] is None:
             given.pop()
         for i in self.index_ports:

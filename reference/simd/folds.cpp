@@ -158,9 +158,11 @@ struct First {
   static constexpr auto identity = Extreme::identity;
   template <class Word>
   static void merge(Partial<Word>& p, Partial<Word> later) {
-    const Words before = bits_of(p.value);
+    const auto before = p.value;
     Extreme::add(p, later.value);
-    const auto stays = hn::RebindMask(Lanes<Word>::tag, bits_of(p.value) == before);
+    auto stays = hn::RebindMask(Lanes<Word>::tag, bits_of(p.value) == bits_of(before));
+    // The extreme of a NaN is a NaN, but perhaps another.
+    if constexpr (std::is_same_v<Word, double>) stays = hn::Or(stays, is_nan(before));
     p.note = select(stays, p.note, later.note);
   }
 };

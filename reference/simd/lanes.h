@@ -103,7 +103,7 @@ struct Lanes {
     return select(error == 0, sum, hn::BitCast(tag, hn::Or(truncated, hn::Set(bits, 1))));
   }
 
-  /// As IEEE 754-2019: NaN wins, and -0 is below +0.
+  /// As IEEE 754-2019: NaN wins, with any payload, and -0 is below +0.
   friend Lanes minimum(Lanes a, Lanes b) {
 #if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
     // On NaN or two zeros x86 gives its second operand, so these hold both, and OR picks well.

@@ -101,7 +101,7 @@ double median(std::vector<double> values) {
 
 /// One root mean square lets large elements hide small ones, and many hide a few. So each error is
 /// also held to its own element's noise. Three runs may find that far too small, so it is raised to
-/// the median noise, absolute and relative, of the elements that err.
+/// the median noise of the elements that err, and to the median relative noise of all.
 void find_outlier(const Tensor& errors, const Tensor& noises, const Tensor& exact,
                   Screening& result) {
   const auto error = doubles(errors);
@@ -110,8 +110,8 @@ void find_outlier(const Tensor& errors, const Tensor& noises, const Tensor& exac
   std::vector<double> absolute;
   std::vector<double> relative;
   for (size_t i = 0; i < error.size(); ++i) {
-    if (!(error[i] > 0) || noise[i] == 0) continue;
-    absolute.push_back(noise[i]);
+    if (std::isnan(error[i]) || noise[i] == 0) continue;
+    if (error[i] > 0) absolute.push_back(noise[i]);
     if (size(i) > 0) relative.push_back(noise[i] / size(i));
   }
   const double floor = absolute.empty() ? result.noise : median(absolute);
