@@ -144,6 +144,16 @@ void with_mover(const Tensor& from, Tensor& to, const auto& work) {
   }
 }
 
+[[gnu::noinline]] bool move_within(auto mover, int64_t base, uint64_t extent,
+                                   std::span<const int64_t> offsets, int64_t target) {
+#pragma GCC unroll 8
+  for (const int64_t offset : offsets) {
+    if (static_cast<uint64_t>(offset) >= extent) return false;
+    mover.move_one(base + offset, target++);
+  }
+  return true;
+}
+
 [[gnu::noinline]] void move_runs(auto mover, int64_t base, std::span<const int64_t> starts,
                                  int64_t length, int64_t target) {
   if (length == 1) {
@@ -277,6 +287,14 @@ void copy_box(Shape box, const Tensor& from, Layout source, Tensor& to, Layout t
                                      box[last] * box[row_axis] < small_plane);
   const auto method = is_short ? copy_by_table : copy_by_rows;
   method({std::move(box), std::move(source), std::move(target)}, from, to);
+}
+
+bool copy_within(const Tensor& from, int64_t base, int64_t extent, std::span<const int64_t> offsets,
+                 Tensor& to, int64_t first) {
+  bool inside = false;
+  with_mover(from, to,
+             [&](auto mover) { inside = move_within(mover, base, extent, offsets, first); });
+  return inside;
 }
 
 void copy_runs(const Tensor& from, int64_t base, std::span<const int64_t> starts, int64_t length,

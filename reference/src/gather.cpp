@@ -74,7 +74,7 @@ void element_sources(const Tensor& data, const Tensor& indices, size_t axis, int
 }
 
 /// Along the last axis, indices that are neither negative nor too large are the offsets themselves.
-/// Returns false, having copied nothing, if there are others.
+/// Returns false, with the work unfinished, if there are others.
 bool gather_within_rows(const Tensor& data, const Tensor& indices, int64_t first, int64_t count,
                         Tensor& out) {
   Block<int64_t> widened;
@@ -83,15 +83,12 @@ bool gather_within_rows(const Tensor& data, const Tensor& indices, int64_t first
   const std::span<const int64_t> offsets(
       is_native ? indices.data<int64_t>() + first : widened.data(), count);
   const int64_t extent = data.shape().back();
-  uint64_t signs = 0;
-  for (const uint64_t offset : offsets) signs |= offset | (extent - 1 - offset);
-  if (signs >> 63 != 0) return false;
-
   const int64_t picks = indices.shape().back();
   for (int64_t done = 0; done < count;) {
     const int64_t size = std::min(picks - (first + done) % picks, count - done);
-    copy_runs(data, (first + done) / picks * extent, offsets.subspan(done, size), 1, out,
-              first + done);
+    const int64_t row = (first + done) / picks * extent;
+    if (!copy_within(data, row, extent, offsets.subspan(done, size), out, first + done))
+      return false;
     done += size;
   }
   return true;
