@@ -87,8 +87,9 @@ bool gather_within_rows(const Tensor& data, const Tensor& indices, int64_t first
   for (int64_t done = 0; done < count;) {
     const int64_t size = std::min(picks - (first + done) % picks, count - done);
     const int64_t row = (first + done) / picks * extent;
-    if (!copy_within(data, row, extent, offsets.subspan(done, size), out, first + done))
+    if (!copy_within(data, row, extent, offsets.subspan(done, size), out, first + done)) {
       return false;
+    }
     done += size;
   }
   return true;
