@@ -78,12 +78,6 @@ inline Full power(Full base, Full exponent) {
   return select(hn::Or(exponent == 0, base == 1), 1, Full::load(bases));
 }
 
-/// Within 1 ULP up to 706, and infinite above.
-HWY_INLINE Quick exp(Quick x) {
-  const Quick inside = hn::Exp(Quick::tag, select(x < -800, Quick(-800), x).raw);
-  return select(x <= 706, inside, x * __builtin_inf());
-}
-
 /// Within 4 ULP.
 HWY_INLINE Quick log(Quick x) {
   const auto is_ordinary = hn::And(x > 0, x < __builtin_inf());

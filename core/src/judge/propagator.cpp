@@ -117,16 +117,14 @@ void Propagator::allow_own_error(const Application& op, Ball& result) const {
           ? u
           : std::max(unit_roundoff(result.type), unit_roundoff(allowance_.profile.storage));
   const auto allow = [&](double share, const Tensor& magnitude) {
-    if (allowance_.folds) {
-      widen_by(result, map([&](double size) { return share * size; }, magnitude));
-    }
+    widen_by(result, map([&](double size) { return share * size; }, magnitude));
   };
   switch (op.op().type().accuracy) {
     case Accuracy::movement:
     case Accuracy::selection: break;
     case Accuracy::exact:
       widen_by(result, exact_error(op, result));
-      if (family(op.op()) == "Add" || family(op.op()) == "Subtract") {
+      if (allowance_.folds && (family(op.op()) == "Add" || family(op.op()) == "Subtract")) {
         allow(2 * u + stored,
               absolute_values(Application(make_op("Add-1", op.op().attributes()), op.in())));
       }
@@ -139,7 +137,7 @@ void Propagator::allow_own_error(const Application& op, Ball& result) const {
       const double flushed = 2 * op.terms() * flushed_below(compute_type(result.type));
       widen_by(result, map([&](double error) { return error > 0 ? error + flushed : 0; },
                            sum_error(op, result, magnitude)));
-      allow(2 * stored, magnitude);
+      if (allowance_.folds) allow(2 * stored, magnitude);
       break;
     }
     case Accuracy::composite: widen_by(result, chain_error(op, result)); break;

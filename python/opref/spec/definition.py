@@ -91,8 +91,9 @@ class _Application:
         schema = _core.find_op(op.name)
         self.page = page_of(op.name)
         self.inputs = [to_exact(array) for array in inputs]
+        values = op.attributes
         self.keywords = {
-            keyword(attribute.name): _exact_attribute(op.attributes[attribute.name], attribute.kind)
+            keyword(attribute.name): _exact_attribute(values[attribute.name], attribute.kind)
             for attribute in schema.attributes
         }
         for port, array in zip(schema.inputs, inputs, strict=False):
