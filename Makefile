@@ -14,6 +14,7 @@ demo: build  ## Build a small network, evaluate it and validate OpenVINO's CPU p
 	$(BIN)/python examples/demo.py build/demo
 
 test: lint vectors docs  ## Everything that CI runs
+	tools/setup.sh browser
 	ctest --preset dev --parallel $(shell nproc)
 	$(BIN)/pytest -q -n auto
 
