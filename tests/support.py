@@ -7,21 +7,11 @@ import numpy as np
 
 import opref
 from opref import _core
-from opref.arrays import element_type_of, from_literal
+from opref.arrays import element_type_of
+from opref.spec.calls import ARRAY_NAMES
 
 ROOT = Path(__file__).parents[1]
 
-
-def _maker(element_type):
-    return lambda values: from_literal(values, element_type)
-
-
-ARRAY_NAMES = {name: _maker(name) for name in _core.type_set("any")} | {
-    "nan": math.nan,
-    "inf": math.inf,
-    "zeros": lambda *shape: np.zeros(shape, np.float32),
-}
-"""How pages write arrays: `f32([1, nan])`, `zeros(2, 3)`."""
 
 f16, f32, f64, i32, i64 = (ARRAY_NAMES[name] for name in ("f16", "f32", "f64", "i32", "i64"))
 

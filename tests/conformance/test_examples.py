@@ -6,19 +6,12 @@ import pytest
 
 import opref
 from conformance.vectors import OPS
-from opref import _core, values
+from opref import values
 from opref.spec import definition
+from opref.spec.calls import namespace
 from opref.spec.page import code_spans, page_of
 from opref.spec.prelude.numbers import Undefined
-from support import ARRAY_NAMES, assert_same
-
-
-def namespace(op):
-    """The newest ops, but this version of the page's own."""
-    page = page_of(op)
-    own = getattr(getattr(opref, f"opset{_core.find_op(op).opsets[0]}"), page.function)
-    newest = {name: getattr(opref.ops, name) for name in opref.ops.__all__}
-    return ARRAY_NAMES | newest | {page.function: own, "Model": opref.Model}
+from support import assert_same
 
 
 @pytest.fixture(params=["kernel", "definition"])

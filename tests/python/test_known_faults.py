@@ -6,7 +6,8 @@ import pytest
 
 import opref
 from opref import ops
-from support import ARRAY_NAMES, assert_same
+from opref.spec.calls import ARRAY_NAMES
+from support import assert_same
 
 # Each row: the call, the right result, a wrong result, and the verdict on that.
 TABLE = """
