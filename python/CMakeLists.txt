@@ -14,7 +14,8 @@ target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
 # A developer's package is completed in place; a wheel's in a copy.
 if(SKBUILD)
   set(root ${CMAKE_CURRENT_BINARY_DIR})
-  file(COPY opref DESTINATION ${root} FILES_MATCHING PATTERN *.py PATTERN py.typed
+  file(COPY opref DESTINATION ${root} FILES_MATCHING PATTERN *.py PATTERN py.typed PATTERN *.jinja
+       PATTERN *.css
        PATTERN pages EXCLUDE PATTERN _functions.py EXCLUDE)
   file(COPY ${PROJECT_SOURCE_DIR}/docs/ops/ DESTINATION ${root}/opref/pages)
   install(DIRECTORY ${root}/opref DESTINATION . PATTERN __pycache__ EXCLUDE)

@@ -16,6 +16,8 @@ std::pair<py::bytes, py::bytes> serialize(const Model& model) {
   return {xml.view(), weights.view()};
 }
 
+Violations violations(bool keeps) { return keeps ? Violations::keep : Violations::refuse; }
+
 }  // namespace
 
 void bind_graph(py::module_& module) {
@@ -24,12 +26,22 @@ void bind_graph(py::module_& module) {
       .def_readonly("name", &Node::name)
       .def_readonly("inputs", &Node::inputs)
       .def_readonly("outputs", &Node::outputs)
+      .def_readonly("rt_info", &Node::rt_info)
       .def("__str__", [](const Node& self) { return describe(self); });
 
   py::class_<Model, std::shared_ptr<Model>>(module, "Graph", "The C++ model.")
       .def(py::init())
       .def_readwrite("name", &Model::name)
-      .def("add", &Model::add, "op"_a, "inputs"_a, "name"_a)
+      .def(
+          "add",
+          [](Model& self, Op op, std::vector<ValueId> inputs, std::string name, std::string rt_info,
+             bool keeps_violations) {
+            std::vector<ValueId> outputs = self.add(std::move(op), std::move(inputs),
+                                                    std::move(name), violations(keeps_violations));
+            self.set_node_rt_info(self.nodes().size() - 1, std::move(rt_info));
+            return outputs;
+          },
+          "op"_a, "inputs"_a, "name"_a = "", "rt_info"_a = "", "keeps_violations"_a = false)
       .def("set_names", &Model::set_names, "value"_a, "names"_a)
       .def_property_readonly("nodes", &Model::nodes, py::return_value_policy::copy)
       .def_property_readonly("inputs", &Model::inputs)
@@ -71,7 +83,18 @@ void bind_graph(py::module_& module) {
       .def_readonly("inputs", &Body::inputs)
       .def_readonly("outputs", &Body::outputs);
 
-  module.def("read_model", read_model, "path"_a, py::call_guard<Unlocked>());
+  module.def(
+      "read_model",
+      [](const std::filesystem::path& path, bool keeps_violations) {
+        return read_model(path, violations(keeps_violations));
+      },
+      "path"_a, "keeps_violations"_a = false, py::call_guard<Unlocked>());
+  module.def(
+      "parse_model",
+      [](const py::bytes& xml, const py::bytes& weights) {
+        return parse_model(xml, weights, Violations::keep);
+      },
+      "xml"_a, "weights"_a, "The inverse of `Graph.serialize`, for invalid graphs too.");
 }
 
 }  // namespace opref::python

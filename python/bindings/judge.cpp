@@ -34,37 +34,46 @@ void bind_verdict(py::module_& module) {
       .def_readonly("aggregate", &Verdict::aggregate,
                     "A lone sum's aggregate error; the limit is 1.")
       .def_readonly("screen", &Verdict::screen, "The screen's score; the limit is 3.")
+      .def_readonly(
+          "histogram", &Verdict::histogram,
+          "The float elements that are correctly rounded, then off by up to 1, 2, 4, ... ULPs.")
       .def_readonly("worst", &Verdict::worst)
       .def("__bool__", &Verdict::passed)
       .def("__str__", text)
       .def("__repr__", text);
 }
 
+void bind_profile(py::module_& module) {
+  using Types = std::map<ElementType, ElementType>;
+  const auto make = [](ElementType storage, bool flushes, ElementType compute,
+                       ElementType accumulator, Types computed_as, bool saturates) {
+    Profile profile{"", storage, flushes, compute, accumulator, std::move(computed_as), saturates};
+    check_profile(profile);
+    return profile;
+  };
+  py::class_<Profile>(module, "Profile", "What the judge needs of an `opref.Profile`.")
+      .def(py::init(make), "storage"_a, "flush_to_zero"_a, "compute"_a, "accumulator"_a,
+           "computed_as"_a, "saturates"_a)
+      .def_readonly("name", &Profile::name)
+      .def_readonly("storage", &Profile::storage)
+      .def_readonly("flush_to_zero", &Profile::may_flush_subnormals)
+      .def("fitted_array", py::overload_cast<const Profile&, const Tensor&>(fitted_to), "array"_a)
+      .def("fitted_graph", py::overload_cast<const Profile&, const Model&>(fitted_to), "graph"_a);
+  module.def("profiles", [] { return std::vector(profiles().begin(), profiles().end()); });
+}
+
 }  // namespace
 
 void bind_judge(py::module_& module) {
   bind_verdict(module);
-  module.def("profiles", [] {
-    std::vector<std::string_view> names;
-    for (const Profile& profile : profiles()) names.push_back(profile.name);
-    return names;
-  });
+  bind_profile(module);
   module.def(
       "check",
-      [](const Model& model, const Tensors& inputs, const Tensors& outputs,
-         std::string_view profile, bool is_random) {
-        return check(model, inputs, outputs, find_profile(profile),
-                     is_random ? Data::random : Data::given);
+      [](const Model& model, const Tensors& inputs, const Tensors& outputs, const Profile& profile,
+         bool is_random) {
+        return check(model, inputs, outputs, profile, is_random ? Data::random : Data::given);
       },
       "graph"_a, "inputs"_a, "outputs"_a, "profile"_a, "is_random"_a, py::call_guard<Unlocked>());
-  module.def(
-      "fitted_array",
-      [](std::string_view profile, const Tensor& x) { return fitted_to(find_profile(profile), x); },
-      "profile"_a, "array"_a);
-  module.def(
-      "fitted_graph",
-      [](std::string_view profile, const Model& x) { return fitted_to(find_profile(profile), x); },
-      "profile"_a, "graph"_a);
 
   py::class_<Isolator>(module, "Isolator", "Cuts single nodes out of a graph.")
       .def(py::init<const Model&>(), "graph"_a, py::keep_alive<1, 2>())

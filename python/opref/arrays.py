@@ -22,6 +22,11 @@ def element_type_of(array: Array) -> str:
     return _core.element_type_of(array.dtype)
 
 
+def to_bytes(array: Array) -> bytes:
+    """The elements as IR and suites store them: little-endian, and packed if they are narrow."""
+    return _core.to_bytes(array)
+
+
 def as_element_type(value: DTypeLike) -> str:
     """The element type that a name or a NumPy type stands for."""
     if isinstance(value, str):

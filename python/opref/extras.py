@@ -6,12 +6,12 @@ from types import ModuleType
 from opref._core import Error
 
 
-def import_openvino(purpose: str) -> ModuleType:
-    """OpenVINO's package, or an error that says how to get it."""
+def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
+    """An optional package, or an error that says how to get it."""
     try:
-        return importlib.import_module("openvino")
+        return importlib.import_module(module)
     except ImportError:
-        raise Error(f"{purpose} needs OpenVINO: pip install 'opref[openvino]'") from None
+        raise Error(f"{purpose} needs {module}: pip install 'opref[{extra}]'") from None
 
 
 def openvino_cause(error: Exception) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Self, TypeAlias, TypeVar
+from typing import Any, Self, TypeAlias, TypeVar
 
 from numpy.typing import ArrayLike
 
@@ -106,9 +106,16 @@ class Model:
         """The outputs as arrays in the model's order."""
         return _in_order(outputs, self.outputs, self.graph.find_output, "output")
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, self.graph.serialize()
+
     def __repr__(self) -> str:
         inputs, outputs = (", ".join(map(str, side)) for side in (self.inputs, self.outputs))
         return f"<Model {self.name!r} ({inputs}) -> ({outputs})>"
+
+
+def _unpickled(xml: bytes, weights: bytes) -> Model:
+    return Model.from_graph(_core.parse_model(xml, weights))
 
 
 def read_model(path: str | PathLike[str]) -> Model:

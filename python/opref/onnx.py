@@ -5,12 +5,12 @@ from tempfile import TemporaryDirectory
 
 from opref import _core
 from opref._core import Error
-from opref.extras import import_openvino, openvino_cause
+from opref.extras import import_extra, openvino_cause
 
 
 def read_onnx(path: Path) -> _core.Graph:
     """Converts the file to IR and reads that."""
-    openvino = import_openvino(f"{path}: reading ONNX")
+    openvino = import_extra("openvino", "openvino", f"{path}: reading ONNX")
     with TemporaryDirectory() as folder:
         converted = Path(folder) / "model.xml"
         try:

@@ -93,6 +93,12 @@ def apply(
 evaluate_op = _core.Op.evaluate
 
 
+def make_op(op_name: str, attributes: dict[str, Any], operands: Sequence[Array]) -> _core.Op:
+    """The op that `apply` would call on these operands."""
+    caller = _caller(op_name)
+    return _core.Op(caller.schema, caller.attributes(attributes, operands))
+
+
 def build_graph(outputs: Sequence[Value], parameters: Sequence[Value]) -> _core.Graph:
     """The graph of all that the outputs need. A named call gives its name to its tensors."""
     for item in [*outputs, *parameters]:

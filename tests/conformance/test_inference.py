@@ -8,7 +8,7 @@ import opref
 from conformance.vectors import OPS
 from opref import _core
 from opref.arrays import INTEGER_TYPES, as_shape, element_type_of
-from opref.cases import generate_cases
+from opref.cases.generator import basic_cases
 
 ROUNDS = 40
 SETS_OUTPUT_COUNT = {"VariadicSplit-1": 2}
@@ -59,7 +59,9 @@ def covers(inferred, actual):
 def test_looser_operands_cover_the_result(op):
     choose = random.Random(op)
     cases = [
-        x for x in generate_cases([op], ["f32", "i32", "boolean"]) if x.name.endswith("/normal")
+        x
+        for x in basic_cases(op)
+        if x.label.element_type in {"f32", "i32", "boolean"} and x.name.endswith("/normal")
     ]
     assert cases
     for case in cases:

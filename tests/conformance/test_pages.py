@@ -9,7 +9,7 @@ import pytest
 
 from conformance.vectors import OPS
 from opref import _core
-from opref.cases import generate_cases
+from opref.cases.generator import basic_cases
 from opref.cases.layouts import layouts_of
 from opref.spec import definition, formula
 from opref.spec.page import code_spans, page_of, pages
@@ -103,9 +103,9 @@ def test_cases_cover_attribute_values_and_types(op):
         values = [False, True] if attribute.kind == "boolean" else attribute.choices
         tested = [layout.attributes.get(attribute.name, attribute.default) for layout in layouts]
         assert [value for value in values if value not in tested] == [], attribute.name
-    names = [case.name for case in generate_cases([op])]
+    names = [case.name for case in basic_cases(op)]
     assert len(set(names)) == len(names)
-    assert {name.split("/")[2] for name in names} == {layout.name for layout in layouts}
+    assert {name.split("/")[2] for name in names} == {x.name for x in layouts if not x.is_large}
     tested = {kind for name in names for kind in name.split("/")[1].split("_")}
     for port in [*schema.inputs, *schema.outputs]:
         types = _core.type_set(port.type_set)

@@ -11,7 +11,8 @@ from functools import cache
 from pathlib import Path
 
 from opref import _core
-from opref.cases import generate_cases, read_suite, write_suite
+from opref.cases import read_suite, write_suite
+from opref.cases.generator import basic_cases
 from opref.spec import definition
 from opref.spec.page import page_of
 
@@ -38,8 +39,8 @@ def fingerprint(op, cases):
     return digest.hexdigest()
 
 
-def by_definition(case, model):
-    [node] = [node for node in model.graph.nodes if node.op.name == case.op][:1]
+def by_definition(case, _run):
+    [node] = [node for node in case.model().graph.nodes if node.op.name == case.op][:1]
     try:
         return definition.expect(node.op, [] if case.op == "Constant-1" else case.operands)
     except Exception as error:
@@ -49,7 +50,7 @@ def by_definition(case, model):
 
 @cache
 def refresh(op):
-    cases = list(generate_cases([op]))
+    cases = list(basic_cases(op))
     stamp, current = FOLDER / f"{op}.sha256", fingerprint(op, cases)
     if not stamp.exists() or stamp.read_text() != current:
         stamp.unlink(missing_ok=True)

@@ -106,7 +106,7 @@ def test_a_suite_depends_on_its_seed_alone(run):
         assert run(f"generate --ops Clamp-1,split --types f16 u4 {arguments}")[0] == 0
     assert contents("a") == contents("b") != contents("c")
     assert contents("a").keys() == contents("c").keys()
-    for case in read_suite(Path("a")):
+    for case in (x for x in read_suite(Path("a")) if not x.violates):
         assert_same(case.model().evaluate(case.inputs()), [x.value for x in case.expected()])
 
 

@@ -10,7 +10,7 @@ import opref
 from adapters import ScaledWeights
 from opref import _core, ops
 from opref.arrays import element_type_of
-from opref.cases import generate_cases
+from opref.cases.generator import basic_cases
 from opref.plugins import Compiled
 from support import f32, i32, small_network
 
@@ -28,10 +28,14 @@ def judge(function, inputs, output, profile="f32"):
     return opref.check(opref.Model([function(*parameters)], parameters), inputs, [output], profile)
 
 
+def cases_of(op, *types):
+    return [case for case in basic_cases(op) if case.label.element_type in types]
+
+
 @pytest.mark.parametrize("op", [schema.name for schema in _core.catalog()])
 def test_the_reference_passes_and_a_gross_fault_does_not(op):
     caught = 0
-    for case in generate_cases([op], ["f32", "f16", "f64", "i32", "u8", "boolean", "string"]):
+    for case in cases_of(op, "f32", "f16", "f64", "i32", "u8", "boolean", "string"):
         model = case.model()
         outputs = model.evaluate(case.inputs)
         for profile in ("f32", "bf16"):
@@ -59,7 +63,7 @@ def test_the_reference_passes_and_a_gross_fault_does_not(op):
 )
 def test_an_error_model_is_centred_on_the_kernel(op):
     """The reference's own result always passes, so this asks about its two neighbours."""
-    for case in generate_cases([op], ["f32"]):
+    for case in cases_of(op, "f32"):
         model = case.model()
         [y] = model.evaluate(case.inputs)
         if not case.name.endswith("/normal") or y.dtype != np.float32:
@@ -301,7 +305,7 @@ class Picky:
 
 def test_validate_lists_what_it_could_not_judge():
     report = opref.validate_model(small_network(), Picky("MatMul-1"))
-    assert 'UNSUPPORTED MatMul-1 "logits": the plugin cannot compile it' in str(report)
+    assert 'UNSUPPORTED MatMul-1 "logits": no kernel' in str(report)
     assert (report.failures, report.passed) == ([], False)
     report = opref.validate_model(small_network(), Picky("MatMul-1", breaks=True))
     assert [x.outcome for x in report.failures] == ["crash", "crash"]

@@ -9,7 +9,22 @@
 
 namespace opref {
 
-std::vector<ValueId> Model::add(Op op, std::vector<ValueId> inputs, std::string node_name) {
+namespace {
+
+std::vector<Operand> outputs_of(const Op& op, Operands in, std::string_view node,
+                                Violations violations) {
+  try {
+    return op.propagate(in, node);
+  } catch (const Error&) {
+    if (violations == Violations::refuse) throw;
+    return {op.type().ports.outputs.size(), Operand(TensorType{})};
+  }
+}
+
+}  // namespace
+
+std::vector<ValueId> Model::add(Op op, std::vector<ValueId> inputs, std::string node_name,
+                                Violations violations) {
   if (node_name.empty()) {
     node_name = fmt::format("{}_{}", op.name().substr(0, op.name().find('-')), nodes_.size());
   }
@@ -22,7 +37,7 @@ std::vector<ValueId> Model::add(Op op, std::vector<ValueId> inputs, std::string 
     operands.push_back(values_[input].operand);
   }
   std::vector<ValueId> outputs;
-  for (Operand& operand : op.propagate(operands, node_name)) {
+  for (Operand& operand : outputs_of(op, operands, node_name, violations)) {
     outputs.push_back(values_.size());
     values_.push_back({.operand = std::move(operand), .producer = nodes_.size()});
   }

@@ -40,11 +40,13 @@ std::string rt_info_of(pugi::xml_node element) {
 /// Reads a `net` or a body.
 class GraphReader {
  public:
-  GraphReader(pugi::xml_node net, int64_t version, WeightReader& weights, int depth)
+  GraphReader(pugi::xml_node net, int64_t version, WeightReader& weights, int depth,
+              Violations violations)
       : net_(net),
         version_(version),
         weights_(&weights),
         depth_(depth),
+        violations_(violations),
         wiring_(read_wiring(net)) {}
 
   Model read() {
@@ -68,7 +70,7 @@ class GraphReader {
  private:
   std::vector<ValueId> add_layer(const Layer& layer, std::vector<ValueId> inputs) {
     std::vector<ValueId> outputs =
-        model_.add(read_op(layer), std::move(inputs), std::string(layer.name()));
+        model_.add(read_op(layer), std::move(inputs), std::string(layer.name()), violations_);
     if (version_ > 10) model_.set_node_rt_info(model_.nodes().size() - 1, rt_info_of(layer.xml));
     pugi::xml_node port = layer.xml.child("output").child("port");
     for (const ValueId output : outputs) {
@@ -124,7 +126,7 @@ class GraphReader {
     if (depth_ == max_body_depth) throw Error("bodies nest deeper than {}", max_body_depth);
     const pugi::xml_node net = layer.xml.child(name.c_str());
     if (net.empty()) throw Error("it is missing");
-    GraphReader reader(net, version_, *weights_, depth_ + 1);
+    GraphReader reader(net, version_, *weights_, depth_ + 1, violations_);
     Body body{.graph = std::make_shared<Model>(reader.read())};
 
     const pugi::xml_node map = layer.xml.child(port_map_name(name).c_str());
@@ -154,19 +156,15 @@ class GraphReader {
   int64_t version_;
   WeightReader* weights_;
   int depth_;
+  Violations violations_;
   Wiring wiring_;
   Model model_;
   std::map<int64_t, size_t> parameters_;  ///< Positions among the inputs, by layer id.
   std::map<int64_t, size_t> results_;
 };
 
-Model read_file(const std::filesystem::path& path) {
-  pugi::xml_document document;
-  if (std::error_code unknown; std::filesystem::is_directory(path, unknown)) {
-    throw Error("this is a folder, not an IR .xml file");
-  }
-  const pugi::xml_parse_result parsed = document.load_file(path.c_str());
-  if (parsed.status == pugi::status_file_not_found) throw Error("cannot open the file");
+Model read_document(const pugi::xml_document& document, const pugi::xml_parse_result& parsed,
+                    WeightReader weights, Violations violations) {
   if (!parsed) throw Error("malformed XML at byte {}: {}", parsed.offset, parsed.description());
   const pugi::xml_node net = document.document_element();
   if (lower_case(net.name()) != "net") {
@@ -175,23 +173,39 @@ Model read_file(const std::filesystem::path& path) {
   const int64_t version = integer_attribute(net, "version");
   if (version != 10 && version != 11) throw Error("IR version {} is neither 10 nor 11", version);
 
-  WeightReader weights(std::filesystem::path(path).replace_extension(".bin"));
-  Model model = GraphReader(net, version, weights, 0).read();
+  Model model = GraphReader(net, version, weights, 0, violations).read();
   model.name = net.attribute("name").as_string("model");
   model.rt_info = rt_info_of(net);
   model.watch_weights(weights.change_check());
   return model;
 }
 
+Model read_file(const std::filesystem::path& path, Violations violations) {
+  pugi::xml_document document;
+  if (std::error_code unknown; std::filesystem::is_directory(path, unknown)) {
+    throw Error("this is a folder, not an IR .xml file");
+  }
+  const pugi::xml_parse_result parsed = document.load_file(path.c_str());
+  if (parsed.status == pugi::status_file_not_found) throw Error("cannot open the file");
+  const std::filesystem::path weights = std::filesystem::path(path).replace_extension(".bin");
+  return read_document(document, parsed, WeightReader(weights), violations);
+}
+
 }  // namespace
 }  // namespace ir
 
-Model read_model(const std::filesystem::path& xml_path) {
+Model read_model(const std::filesystem::path& xml_path, Violations violations) {
   try {
-    return ir::read_file(xml_path);
+    return ir::read_file(xml_path, violations);
   } catch (const Error& error) {
     throw Error("{}: {}", xml_path.string(), error.what());
   }
+}
+
+Model parse_model(std::string_view xml, std::string weights, Violations violations) {
+  pugi::xml_document document;
+  const pugi::xml_parse_result parsed = document.load_buffer(xml.data(), xml.size());
+  return ir::read_document(document, parsed, ir::WeightReader::of(std::move(weights)), violations);
 }
 
 }  // namespace opref

@@ -25,6 +25,14 @@ std::array<int64_t, 3> stamp_of(std::FILE* file) {
 
 }  // namespace
 
+WeightReader WeightReader::of(std::string bytes) {
+  const auto held = std::make_shared<const std::string>(std::move(bytes));
+  WeightReader reader("the weights");
+  reader.bytes_ = {held, std::as_bytes(std::span(*held)).data()};
+  reader.size_ = std::ssize(*held);
+  return reader;
+}
+
 void WeightReader::open() {
   const auto failure = [&](std::error_code cause = {errno, std::generic_category()}) {
     return Error("cannot read {}: {}", path_.string(), cause.message());

@@ -25,6 +25,9 @@ class WeightReader {
  public:
   explicit WeightReader(std::filesystem::path path) : path_(std::move(path)) {}
 
+  /// A reader of these bytes, in the place of a file.
+  static WeightReader of(std::string bytes);
+
   /// A view of the file's bytes, or a copy if they are strings or not aligned. Throws `Error`.
   Tensor read(ElementType type, Shape shape, Extent extent);
 

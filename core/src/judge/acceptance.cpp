@@ -29,8 +29,8 @@ Acceptance::Acceptance(const Ball& ball, const Tensor& actual, const Profile& pr
   if (!is_real(ball.type)) return;
   nearest_ = rounded(center_, ball.type);
   roundings_ = {ball.type};
-  if (profile.storage != ElementType::f32 && !holds_all_of(profile.storage, ball.type)) {
-    roundings_.push_back(profile.storage);
+  if (const ElementType stored = profile.stored_as(ball.type); stored != ball.type) {
+    roundings_.push_back(stored);
   }
   const Tensor radius = ball.radius_or_zeros();
   for (const ElementType type : roundings_) {
@@ -67,11 +67,19 @@ double Acceptance::excess(int64_t index) const {
   const double error = std::abs(actual(index) - center(index));
   if (!is_real(ball_.type)) return std::max(error, 1.0);
   if (!std::isfinite(error)) return unbounded;
-  double rounding = 0;
+  return std::max(error - widest_ulp(index) / 2, 0.0);
+}
+
+double Acceptance::ulps(int64_t index) const {
+  return std::abs(actual(index) - center(index)) / widest_ulp(index);
+}
+
+double Acceptance::widest_ulp(int64_t index) const {
+  double widest = 0;
   for (const ElementType type : roundings_) {
-    if (is_float(type)) rounding = std::max(rounding, ulp(type, center(index)) / 2);
+    if (is_float(type)) widest = std::max(widest, ulp(type, center(index)));
   }
-  return std::max(error - rounding, 0.0);
+  return widest;
 }
 
 }  // namespace opref::judge

@@ -24,6 +24,9 @@ class Acceptance {
   /// The error beyond what rounding the result explains.
   double excess(int64_t index) const;
 
+  /// A float's error, in the coarser of the output type and the profile's storage type.
+  double ulps(int64_t index) const;
+
   double center(int64_t index) const { return doubles(center_)[index]; }
   double radius(int64_t index) const { return ball_.radius ? doubles(ball_.radius)[index] : 0; }
   double actual(int64_t index) const { return doubles(wide_)[index]; }
@@ -33,6 +36,8 @@ class Acceptance {
     Tensor low;
     Tensor high;
   };
+
+  double widest_ulp(int64_t index) const;
 
   Ball ball_;
   Tensor actual_;

@@ -58,6 +58,13 @@ double ulp(ElementType type, double value) {
   return std::ldexp(1, std::ilogb(magnitude) + 1 - traits(type).precision);
 }
 
+double flushing_limit(const Profile& profile, ElementType type) {
+  if (!profile.may_flush_subnormals || !is_float(type)) return 0;
+  // The subnormals of narrower types are a good part of their range, and no hardware drops them.
+  const ElementType stored = profile.stored_as(type);
+  return least_normal(traits(stored).bits < 16 ? profile.storage : stored);
+}
+
 bool holds_all_of(ElementType to, ElementType from) {
   const ElementTraits& wide = traits(to);
   const ElementTraits& narrow = traits(from);
@@ -86,9 +93,20 @@ std::vector<Operand> operands_of(BallSpan balls) {
   return operands;
 }
 
-Application::Application(Op op, BallSpan in)
-    : op_(std::move(op)), in_(in), tensors_(in.size()), types_(op_.infer(operands_of(in))) {
+Application::Application(Op op, BallSpan in, const Profile& profile)
+    : op_(std::move(op)),
+      in_(in),
+      profile_(&profile),
+      tensors_(in.size()),
+      types_(op_.infer(operands_of(in))) {
   std::ranges::transform(in, tensors_.begin(), &Ball::center);
+}
+
+ElementType Application::compute_type() const {
+  const Accuracy accuracy = op_.type().accuracy;
+  const bool accumulates = accuracy == Accuracy::sum || accuracy == Accuracy::mean;
+  return accumulates ? profile_->accumulator_type(types_[0].element)
+                     : profile_->compute_type(types_[0].element);
 }
 
 Balls Application::centers() const {

@@ -81,16 +81,8 @@ inline double least_normal(ElementType type) { return std::ldexp(1, traits(type)
 /// The distance between the values of a float type around `value`.
 double ulp(ElementType type, double value);
 
-/// The type that a plugin computes tensors of `type` in.
-inline ElementType compute_type(ElementType type) {
-  return type == ElementType::f64 ? ElementType::f64 : ElementType::f32;
-}
-
 /// The magnitude below which the profile lets values of a type become zero; 0 if it lets none.
-inline double flushing_limit(const Profile& profile, ElementType type) {
-  if (!profile.may_flush_subnormals || !is_float(type)) return 0;
-  return least_normal(profile.storage);
-}
+double flushing_limit(const Profile& profile, ElementType type);
 
 /// Whether every value of type `from` is one of the real type `to`.
 bool holds_all_of(ElementType to, ElementType from);
@@ -104,17 +96,22 @@ Op make_op(std::string_view name, Attributes attributes = {});
 /// Whether input `index` holds the op's data, rather than axes, indices or a condition.
 bool is_data(const Op& op, size_t index);
 
-/// The centers under their declared types, for inference.
+/// The centers under their declared types, for the inference of an op without bodies.
 std::vector<Operand> operands_of(BallSpan balls);
 
 /// One op on balls. It can also be run on other doubles in the place of its data.
 class Application {
  public:
-  Application(Op op, BallSpan in);
+  /// The operands and the profile must outlive it.
+  Application(Op op, BallSpan in, const Profile& profile);
 
   const Op& op() const { return op_; }
   BallSpan in() const { return in_; }
   const Types& types() const { return types_; }
+  const Profile& profile() const { return *profile_; }
+
+  /// The type of the plugin's arithmetic for the op's result: the accumulator's for a sum or mean.
+  ElementType compute_type() const;
 
   /// The op on the centers, without radii. Real results are in f64.
   Balls centers() const;
@@ -131,6 +128,7 @@ class Application {
  private:
   Op op_;
   BallSpan in_;
+  const Profile* profile_;
   Tensors tensors_;
   Types types_;
 };

@@ -20,9 +20,10 @@ bool is_lone_sum(const Run& run) {
 }
 
 bool fits(const Ball& operand, const Profile& profile) {
-  return profile.storage == ElementType::f32 || !is_float(operand.type) ||
+  return !is_float(operand.type) ||
          std::ranges::equal(doubles(operand.center),
-                            doubles(rounded(operand.center, profile.storage)));
+                            doubles(rounded(operand.center, profile.stored_as(operand.type))),
+                            [](double a, double b) { return a == b || std::isnan(a); });
 }
 
 }  // namespace
@@ -33,11 +34,11 @@ void judge_aggregate(const Run& run, const Ball& result, Verdict& verdict) {
   for (const Tensor& tensor : evaluate(run.model, run.inputs, run.source(0).inputs)) {
     if (!fits(operands.emplace_back(exactly(tensor)), run.profile)) return;
   }
-  const Application sum(run.source(0).op, operands);
-  if (sum.terms() * unit_roundoff(compute_type(result.type)) > most_total_roundoff) return;
+  const Application sum(run.source(0).op, operands, run.profile);
+  if (sum.terms() * unit_roundoff(sum.compute_type()) > most_total_roundoff) return;
 
   const Acceptance bound(result, run.outputs[0], run.profile);
-  const double floor = 2 * sum.terms() * least_normal(compute_type(result.type));
+  const double floor = 2 * sum.terms() * least_normal(sum.compute_type());
   Tensor shares = typical_sum_error(sum, result);
   auto* share = shares.data<double>();
   int64_t worst = 0;

@@ -68,6 +68,11 @@ std::string bound_rule(const Run& run, size_t output) {
   return "one correctly rounded operation";
 }
 
+size_t histogram_bin(double ulps) {
+  const double bin = 1 + std::ceil(std::log2(ulps < 1 ? 1 : ulps));
+  return static_cast<size_t>(std::fmin(bin, Verdict::histogram_bins - 1));
+}
+
 class BoundJudge {
  public:
   explicit BoundJudge(const Run& run)
@@ -124,16 +129,17 @@ class BoundJudge {
         continue;
       }
       ++verdict_.compared;
-      if (strict.is_nearest(i)) continue;
-      if (has_reference && same_element(run_.reference[output], actual, i)) continue;
-      record(judge_element(output, i, typical));
+      const bool is_right = strict.is_nearest(i) ||
+                            (has_reference && same_element(run_.reference[output], actual, i));
+      if (is_float(ball.type)) ++verdict_.histogram[is_right ? 0 : histogram_bin(strict.ulps(i))];
+      if (!is_right) record(judge_element(output, i, typical));
     }
   }
 
   void record(const Witness& witness) {
     verdict_.differing += witness.outcome == Outcome::differs ? 1 : 0;
     verdict_.failing += witness.outcome == Outcome::fail ? 1 : 0;
-    if (witness.outcome == Outcome::pass) {
+    if (witness.outcome == Outcome::pass || witness.outcome == Outcome::fail) {
       verdict_.budget = std::max(verdict_.budget.value_or(0), witness.weight.first);
     }
     if (std::pair(witness.outcome, witness.weight) > std::pair(worst_.outcome, worst_.weight)) {
@@ -181,7 +187,7 @@ class BoundJudge {
   std::string_view convention_beyond_bound(size_t output, const Acceptance& bound, int64_t i) {
     const ElementType type = run_.outputs[output].type();
     if (is_float(type) && is_flushed(bound, i, least_normal(type))) return "subnormals are kept";
-    const double half_range = traits(compute_type(type)).largest / 2;
+    const double half_range = traits(run_.profile.compute_type(type)).largest / 2;
     const double y = bound.actual(i);
     const Accuracy accuracy = run_.source(output).op.type().accuracy;
     const bool has_steps = run_.arithmetic_nodes > 1 || accuracy >= Accuracy::function;

@@ -6,15 +6,21 @@
 namespace opref::judge {
 namespace {
 
-constexpr double function_ulps = 8;
-constexpr double function_floor_ulps = 8;
+/// What a function may miss by: ULPs of its result, and ULPs of its floor.
+struct FunctionSlack {
+  double ulps;
+  double floor_ulps;
+};
+
+constexpr FunctionSlack wide_slack{8, 8};
+constexpr FunctionSlack narrow_slack{2, 1};  ///< For 16-bit arithmetic, where ULPs are large.
 constexpr double argument_roundings = 4;
 constexpr double division_ulps = 2.5;
 
 /// The plugin's unit roundoff. In f64 the judge's own arithmetic errs as much, so that counts
 /// twice.
-double roundoff(ElementType type) {
-  return unit_roundoff(compute_type(type)) * (type == ElementType::f64 ? 2 : 1);
+double roundoff(const Application& op) {
+  return unit_roundoff(op.compute_type()) * (op.compute_type() == ElementType::f64 ? 2 : 1);
 }
 
 /// The largest power of two that divides every finite element.
@@ -46,23 +52,24 @@ double exact_sum_limit(const Application& op, ElementType compute) {
 Tensor exact_error(const Application& op, const Ball& result) {
   const double ulps = op.op().type().slack.ulps;
   if (ulps == 0) return filled(result.shape(), 0);
-  return map([&](double y) { return ulps * ulp(compute_type(result.type), y); }, result.center);
+  return map([&](double y) { return ulps * ulp(op.compute_type(), y); }, result.center);
 }
 
 Tensor function_error(const Application& op, const Ball& result) {
-  const double u = roundoff(result.type);
+  const double u = roundoff(op);
   const auto nudged = [&](double factor) {
     return op.with_data([&](const Ball& ball, size_t index) {
       return index == 0 ? map([&](double x) { return x * factor; }, ball.center) : ball.center;
     })[0];
   };
   const auto scale = op.op().type().slack.scale;
-  const double floor = least_normal(compute_type(result.type));
+  const FunctionSlack slack = traits(op.compute_type()).bits > 16 ? wide_slack : narrow_slack;
+  const double floor = least_normal(op.compute_type());
   const auto bound = [&](double y, double x, double below, double above) {
     // A nudge past the edge of the domain or range tells nothing.
     const auto shift = [&](double moved) { return std::isfinite(moved) ? std::abs(moved - y) : 0; };
     const double size = std::isfinite(x) ? scale(x) : 0;
-    return 2 * u * function_ulps * std::abs(y) + 2 * u * function_floor_ulps * size +
+    return 2 * u * slack.ulps * std::abs(y) + 2 * u * slack.floor_ulps * size +
            std::max(shift(below), shift(above)) + floor;
   };
   return map(bound, result.center, spread_to(result.shape(), op.in()[0].center),
@@ -70,9 +77,9 @@ Tensor function_error(const Application& op, const Ball& result) {
 }
 
 Tensor sum_error(const Application& op, const Ball& result, const Tensor& magnitude) {
-  const ElementType compute = compute_type(result.type);
+  const ElementType compute = op.compute_type();
   const bool is_mean = op.op().type().accuracy == Accuracy::mean;
-  const double growth = std::expm1((op.terms() + 2) * std::log1p(roundoff(result.type)));
+  const double growth = std::expm1((op.terms() + 2) * std::log1p(roundoff(op)));
   const double limit = exact_sum_limit(op, compute) / (is_mean ? op.terms() : 1);
   const double floor = least_normal(compute);
   const auto bound = [&](double y, double size) {
@@ -86,7 +93,7 @@ Tensor typical_sum_error(const Application& op, const Ball& result) {
   const double terms = op.terms();
   // A mean of squares has divided by the count once, and its terms' squares need it twice.
   const double divisor = op.op().type().accuracy == Accuracy::mean ? terms : 1;
-  const double u = roundoff(result.type);
+  const double u = roundoff(op);
   return map(
       [&](double y, double squares) {
         return u * std::sqrt((terms + 2) * (y * y + squares / divisor));

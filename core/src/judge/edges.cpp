@@ -73,7 +73,7 @@ void open_overhang(const Application& pool, Ball& out) {
   std::ranges::find(attributes, "rounding_type", &Attributes::value_type::first)->second = "floor";
   Shape whole(out.shape().size(), 0);
   try {
-    whole = Application(Op(pool.op().type(), attributes), pool.in()).types()[0].shape.to_shape();
+    whole = Op(pool.op().type(), attributes).infer(operands_of(pool.in()))[0].shape.to_shape();
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): no window fits, so all overhang.
   }
   if (whole == out.shape()) return;
@@ -127,24 +127,13 @@ void open_integer_domain(const Application& op, Ball& out) {
   free_where(out, map(is_undefined, *real, spread_to(out.shape(), op.in()[0].center)));
 }
 
-/// Integers wrap by convention, and some ops drop a fraction by convention.
-void open_integer_results(const Application& op, Ball& out) {
-  std::optional<Tensor> real = real_result(op, out);
-  if (!real) return;
+/// Some ops drop a fraction by convention.
+void open_integer_fractions(const Application& op, Ball& out) {
   const bool is_mean = op.op().type().accuracy == Accuracy::mean;
-  if (is_mean || is_one_of(op.op(), {"Erf", "Log", "Power"})) {
+  if (!is_mean && !is_one_of(op.op(), {"Erf", "Log", "Power"})) return;
+  if (const std::optional<Tensor> real = real_result(op, out)) {
     widen_by(out, map([](double y) { return y != std::trunc(y); }, *real));
   }
-  if (is_mean) {
-    const Tensor sums = map([terms = op.terms()](double y) { return y * terms; }, *real);
-    return free_where(out, outside_type(sums, out.type));
-  }
-  // Double cannot tell a 64-bit result from the end of its range, but a wrapped one is far off.
-  const double half_range = std::ldexp(1, traits(out.type).bits - 1);
-  const auto has_wrapped = [&](double y, double stored) {
-    return std::abs(y - stored) > half_range;
-  };
-  free_where(out, map(has_wrapped, *real, widened(out.center)));
 }
 
 void open_unspecified(const Application& op, Balls& out) {
@@ -171,7 +160,7 @@ void free_marked(const Application& op, Ball& out, double (*mark)(double, size_t
 /// Partial sums may overflow where the whole does not.
 void open_partial_overflow(const Application& sum, Ball& out) {
   const double count = sum.op().type().accuracy == Accuracy::mean ? sum.terms() : 1;
-  const double limit = traits(compute_type(out.type)).largest / count;
+  const double limit = traits(sum.compute_type()).largest / count;
   const Tensor magnitudes = sum.on_data([](double x) { return std::abs(x); });
   free_where(out,
              map([&](double size) { return std::isfinite(size) && size > limit; }, magnitudes));
@@ -179,7 +168,7 @@ void open_partial_overflow(const Application& sum, Ball& out) {
 
 /// So may partial products, and they may underflow.
 void open_partial_products(const Application& product, Ball& out) {
-  const ElementType compute = compute_type(out.type);
+  const ElementType compute = product.compute_type();
   const auto leaves_range = [&](double most, double least) {
     return most > traits(compute).largest || least < least_normal(compute);
   };
@@ -213,7 +202,10 @@ void open_conventions(const Application& op, Balls& out) {
     if (out.size() > 1) open_ties(op, out);
     return free_where(y, nans_of(widened(y.center)));
   }
-  if (is_integer(y.type)) open_integer_results(op, y);
+  if (is_integer(y.type)) {
+    open_integer_fractions(op, y);
+    open_overflow(op, y);
+  }
   if (!is_real(y.type)) return;
 
   if (accuracy == Accuracy::sum || accuracy == Accuracy::mean) open_partial_overflow(op, y);
@@ -222,12 +214,30 @@ void open_conventions(const Application& op, Balls& out) {
   }
   if (is_one_of(op.op(), {"Gelu", "Swish", "HSwish"})) free_marked(op, y, mark_infinite_arguments);
   if (family(op.op()) == "ReduceProd") open_partial_products(op, y);
-  if (family(op.op()) == "Divide" && y.type != ElementType::f64) {
+  if (family(op.op()) == "Divide" && op.compute_type() != ElementType::f64) {
     free_marked(op, y, mark_extreme_divisors);
   }
 }
 
 }  // namespace
+
+void open_overflow(const Application& op, Ball& out) {
+  if (family(op.op()) == "Convert") {
+    return free_where(out, outside_type(widened(op.in()[0].center), out.type));
+  }
+  const std::optional<Tensor> real = real_result(op, out);
+  if (!real) return;
+  if (op.op().type().accuracy == Accuracy::mean) {
+    const Tensor sums = map([terms = op.terms()](double y) { return y * terms; }, *real);
+    return free_where(out, outside_type(sums, out.type));
+  }
+  // Double cannot tell a 64-bit result from the end of its range, but a wrapped one is far off.
+  const double half_range = std::ldexp(1, traits(out.type).bits - 1);
+  const auto has_wrapped = [&](double y, double stored) {
+    return std::abs(y - stored) > half_range;
+  };
+  free_where(out, map(has_wrapped, *real, widened(out.center)));
+}
 
 void open_inputs(const Op& op, Balls& in) {
   if (is_one_of(op, {"Gather-1", "Gather-7"}) && in[2].center.size() == 1) {

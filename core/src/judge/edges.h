@@ -19,6 +19,9 @@ enum class Latitude : uint8_t {
 /// be anything.
 void open_inputs(const Op& op, Balls& in);
 
+/// Frees the integer results that overflow their type.
+void open_overflow(const Application& op, Ball& out);
+
 /// Widens or frees the results at the op's open edges.
 void open_outputs(const Application& op, Latitude latitude, Balls& out);
 

@@ -127,7 +127,7 @@ void carry_open_condition(const Application& select, Ball& out) {
       reference::converted(map([](double x, double radius) { return (x != 0) != (radius != 0); },
                                widened(flipped[0].center), doubt),
                            ElementType::boolean));
-  const Application other(select.op(), flipped);
+  const Application other(select.op(), flipped, select.profile());
   const auto radii = [](const Ball& ball, size_t /*index*/) { return ball.radius_or_zeros(); };
   out.radius = map(
       [](double y, double own, double z, double radius) {

@@ -14,13 +14,17 @@ constexpr int64_t most_bounded_nodes = 8;
 Verdict check(const Model& model, Inputs inputs, Inputs outputs, const Profile& profile,
               Data data) {
   const FloatEnvironment environment;
+  check_profile(profile);
   if (outputs.size() != model.outputs().size()) {
     throw Error("the model has {} outputs, not {}", model.outputs().size(), outputs.size());
   }
   const judge::Run run(model, inputs, outputs, profile, data);
   for (size_t i = 0; i < outputs.size(); ++i) {
     const TensorType& declared = model.type_of(model.outputs()[i]);
-    if (!declared.contains(type_of(outputs[i]))) {
+    // Inference may have assumed what these inputs disprove, as Squeeze does of a dynamic axis.
+    const bool is_right =
+        !run.reference.empty() && type_of(run.reference[i]) == type_of(outputs[i]);
+    if (!is_right && !declared.contains(type_of(outputs[i]))) {
       return {Outcome::fail, describe_mismatch(run, i, declared)};
     }
   }

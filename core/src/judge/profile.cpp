@@ -9,13 +9,59 @@
 
 namespace opref {
 
+namespace {
+
+ElementType arithmetic_type(ElementType declared, ElementType stored) {
+  if (stored == ElementType::f64) return stored;
+  return judge::holds_all_of(declared, stored) ? declared : ElementType::f32;
+}
+
+void check_float(std::string_view field, ElementType type) {
+  if (type == ElementType::f32 || type == ElementType::f16 || type == ElementType::bf16) return;
+  throw Error("{} is {}, but must be f32, f16 or bf16", field, type);
+}
+
+bool is_narrowing(ElementType from, ElementType to) {
+  if (!is_integer(from)) return from == ElementType::f64 && to == ElementType::f32;
+  return is_integer(to) ? highest_integer(to) < highest_integer(from) : is_float(to);
+}
+
+}  // namespace
+
+ElementType Profile::stored_as(ElementType type) const {
+  if (storage != ElementType::f32 && !judge::holds_all_of(storage, type)) return storage;
+  // f32 storage leaves f64 tensors alone: an op on them promises f64's precision.
+  return is_float(type) && computed_as.contains(type) ? computed_as.at(type) : type;
+}
+
+ElementType Profile::compute_type(ElementType type) const {
+  return arithmetic_type(compute, stored_as(type));
+}
+
+ElementType Profile::accumulator_type(ElementType type) const {
+  return arithmetic_type(accumulator, stored_as(type));
+}
+
 std::span<const Profile> profiles() {
-  static constexpr std::array<Profile, 3> all{{
+  static const std::array<Profile, 3> all{{
       {"f32", ElementType::f32, false},
       {"f16", ElementType::f16, false},
       {"bf16", ElementType::bf16, true},
   }};
   return all;
+}
+
+void check_profile(const Profile& profile) {
+  check_float("storage", profile.storage);
+  check_float("compute", profile.compute);
+  check_float("accumulator", profile.accumulator);
+  for (const auto& [from, to] : profile.computed_as) {
+    if (is_narrowing(from, to)) continue;
+    throw Error(
+        "{} cannot be computed as {}; only f64 can as f32, and an integer type as a "
+        "narrower one or a float",
+        from, to);
+  }
 }
 
 const Profile& find_profile(std::string_view name) {

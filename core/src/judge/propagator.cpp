@@ -5,6 +5,7 @@
 #include "opref/ops/conversions.h"
 #include "opref/reference/codec.h"
 #include "src/judge/class_errors.h"
+#include "src/judge/deviations.h"
 #include "src/judge/input_errors.h"
 
 namespace opref::judge {
@@ -32,7 +33,7 @@ Tensor absolute_values(const Application& op) {
 
 /// A product rounds once for each factor, and a running sum once for each step.
 Tensor chain_error(const Application& op, const Ball& result) {
-  const ElementType compute = compute_type(result.type);
+  const ElementType compute = op.compute_type();
   const double u = 2 * unit_roundoff(compute);
   if (family(op.op()) == "ReduceProd") {
     const int64_t factors = op.in()[0].center.size() / std::max<int64_t>(result.center.size(), 1);
@@ -52,13 +53,9 @@ Tensor chain_error(const Application& op, const Ball& result) {
 
 void Propagator::allow_storage(Ball& ball) const {
   if (!is_float(ball.type)) return;
-  const ElementType storage = allowance_.profile.storage;
-  // The f32 profile leaves f64 tensors alone: an op on them promises f64's precision.
-  const bool narrows = storage != ElementType::f32 && !holds_all_of(storage, ball.type);
-  if (narrows) widen_by(ball, rounding_error(ball, storage));
-  if (!narrows || !holds_all_of(ball.type, storage)) {
-    widen_by(ball, rounding_error(ball, ball.type));
-  }
+  const ElementType stored = allowance_.profile.stored_as(ball.type);
+  widen_by(ball, rounding_error(ball, stored));
+  if (!holds_all_of(ball.type, stored)) widen_by(ball, rounding_error(ball, ball.type));
   if (const double least = flushed_below(ball.type); least > 0) {
     widen_by(ball,
              map([&](double x) { return std::abs(x) < least ? std::abs(x) : 0; }, ball.center));
@@ -97,25 +94,24 @@ Ball Propagator::convert(const Application& op) const {
 
 Balls Propagator::expand(ErrorModel model, const Op& op, Balls in) {
   const ElementType type = in[0].type;
+  const ElementType compute = allowance_.profile.compute_type(type);
   Allowance inner = allowance_;
   inner.folds = false;
   if (!allowance_.stores_steps) {
     inner.profile.storage = ElementType::f32;
-    for (Ball& ball : in) ball.type = is_float(ball.type) ? compute_type(type) : ball.type;
+    for (Ball& ball : in) ball.type = is_float(ball.type) ? compute : ball.type;
   }
   Propagator steps(inner);
   Balls out = model(steps, op, in);
-  widen_by(out[0], rounding_error(out[0], compute_type(type)));
+  widen_by(out[0], rounding_error(out[0], compute));
   out[0].type = type;
   return out;
 }
 
 void Propagator::allow_own_error(const Application& op, Ball& result) const {
-  const double u = unit_roundoff(compute_type(result.type));
-  const double stored =
-      result.type == ElementType::f64
-          ? u
-          : std::max(unit_roundoff(result.type), unit_roundoff(allowance_.profile.storage));
+  const double u = unit_roundoff(op.compute_type());
+  const double stored = std::max(unit_roundoff(result.type),
+                                 unit_roundoff(allowance_.profile.stored_as(result.type)));
   const auto allow = [&](double share, const Tensor& magnitude) {
     widen_by(result, map([&](double size) { return share * size; }, magnitude));
   };
@@ -125,8 +121,8 @@ void Propagator::allow_own_error(const Application& op, Ball& result) const {
     case Accuracy::exact:
       widen_by(result, exact_error(op, result));
       if (allowance_.folds && (family(op.op()) == "Add" || family(op.op()) == "Subtract")) {
-        allow(2 * u + stored,
-              absolute_values(Application(make_op("Add-1", op.op().attributes()), op.in())));
+        allow(2 * u + stored, absolute_values(Application(make_op("Add-1", op.op().attributes()),
+                                                          op.in(), op.profile())));
       }
       break;
     case Accuracy::function: widen_by(result, function_error(op, result)); break;
@@ -134,7 +130,7 @@ void Propagator::allow_own_error(const Application& op, Ball& result) const {
     case Accuracy::mean: {
       const Tensor magnitude = absolute_values(op);
       // Each product and each partial sum may be flushed.
-      const double flushed = 2 * op.terms() * flushed_below(compute_type(result.type));
+      const double flushed = 2 * op.terms() * flushed_below(op.compute_type());
       widen_by(result, map([&](double error) { return error > 0 ? error + flushed : 0; },
                            sum_error(op, result, magnitude)));
       if (allowance_.folds) allow(2 * stored, magnitude);
@@ -154,7 +150,8 @@ Balls Propagator::apply(const Op& op, Balls in) {
     for (Ball& ball : in) allow_storage(ball);
   }
   open_inputs(op, in);
-  const Application application(op, in);
+  open_deviating_inputs(op, allowance_.profile, in);
+  const Application application(op, in, allowance_.profile);
   const ErrorModel model = find_error_model(op);
   if (model != nullptr && is_real(in[0].type)) return expand(model, op, in);
 
@@ -167,6 +164,7 @@ Balls Propagator::apply(const Op& op, Balls in) {
     if (is_float(out[0].type)) allow_own_error(application, out[0]);
   }
   open_outputs(application, allowance_.latitude, out);
+  open_deviating_outputs(application, out);
   return out;
 }
 

@@ -14,7 +14,7 @@ struct Run {
   const Model& model;
   Inputs inputs;
   Inputs outputs;
-  Profile profile;
+  const Profile& profile;
   Data data;
 
   Balls exact_inputs;

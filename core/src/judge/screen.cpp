@@ -18,8 +18,11 @@ constexpr double largest_exact_integer = 256;
 /// Evaluates in double. Given a seed, it also makes errors like a plugin's.
 class Simulator : public Stepper {
  public:
-  Simulator(const Profile& profile, Narrowing narrowing, std::optional<int> seed)
-      : profile_(profile), narrowing_(narrowing), is_noisy_(seed), random_(seed.value_or(0)) {}
+  Simulator(Profile profile, Narrowing narrowing, std::optional<int> seed)
+      : profile_(std::move(profile)),
+        narrowing_(narrowing),
+        is_noisy_(seed),
+        random_(seed.value_or(0)) {}
 
   Balls apply(const Op& op, Balls in) override {
     if (const auto* branches = op.as<v8::If>()) return run_branch(*branches, in);
@@ -31,7 +34,7 @@ class Simulator : public Stepper {
       return find_error_model(op)(*this, op, in);
     }
 
-    const Application application(op, in);
+    const Application application(op, in, profile_);
     Balls out = application.centers();
     const Accuracy accuracy = op.type().accuracy;
     if (!is_noisy_ || !is_float(out[0].type)) return out;
@@ -47,15 +50,11 @@ class Simulator : public Stepper {
   /// Rounds on a grid that is scaled at random, so that each run errs differently.
   void store(Ball& ball) {
     if (!is_noisy_ || !is_float(ball.type)) return;
-    int precision = traits(ball.type).precision;
-    if (profile_.storage != ElementType::f32) {
-      precision = std::min(precision, traits(profile_.storage).precision);
-    }
+    const ElementType narrowest = profile_.stored_as(ball.type);
+    const int precision = std::min(traits(ball.type).precision, traits(narrowest).precision);
     const double scale = std::uniform_real_distribution<double>(1, 2)(random_);
     // Multiplying by this and subtracting splits off the leading bits (Veltkamp).
     const double splitter = std::ldexp(1, traits(ElementType::f64).precision - precision) + 1;
-    const ElementType narrowest =
-        profile_.storage == ElementType::f32 ? ball.type : profile_.storage;
     const double largest = std::min(traits(ball.type).largest, traits(narrowest).largest);
     const auto round = [&](double x) {
       overflows_ = overflows_ || (std::abs(x) > largest && std::isfinite(x));
@@ -173,9 +172,7 @@ Screening screen(const Simulation& simulation, size_t index, const Tensor& actua
   result.size = root_mean_square(exact.center);
 
   // Rounding to storage explains an error too, and masks of huge values have no other.
-  const Tensor stored = rounded(
-      rounded(exact.center, profile.storage == ElementType::f32 ? exact.type : profile.storage),
-      exact.type);
+  const Tensor stored = rounded(rounded(exact.center, profile.stored_as(exact.type)), exact.type);
   find_outlier(
       map([](double e, double y, double s) { return y == s ? 0 : e; }, errors, wide, stored), noise,
       exact.center, result);

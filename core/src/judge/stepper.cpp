@@ -16,7 +16,10 @@ Balls Stepper::run(const Model& model, BallSpan inputs) {
 }
 
 Balls Stepper::run_branch(const v8::If& op, BallSpan in) {
-  op.infer(operands_of(in));
+  // Inference evaluates a body on known values, which must then be of their declared types.
+  std::vector<Operand> operands{Operand(in[0].center)};
+  for (const Ball& ball : in.subspan(1)) operands.emplace_back(TensorType(ball.type, ball.shape()));
+  op.infer(operands);
   const Body& body = element<int64_t>(in[0].center, 0) != 0 ? op.then_body : op.else_body;
   Balls parameters;
   for (const size_t input : body.inputs) parameters.push_back(in[input]);

@@ -13,6 +13,7 @@ from opref.arrays import INTEGER_TYPES, REAL_TYPES, Array, element_type_of
 ELEMENT_FLAVOURS = ["normal", "positive", "wide", "limits", "ties", "subnormal"]
 SUM_FLAVOURS = ["normal", "positive", "integers", "wide", "ties", "cancel", "spikes", "subnormal"]
 SPECIAL_FLAVOURS = ["nan", "infinity", "zeros"]
+RANDOM_FLAVOURS = {"normal", "positive"}
 REAL_FLAVOURS = {
     "movement": ["normal", "limits", "nan", "zeros"],
     "sum": SUM_FLAVOURS + SPECIAL_FLAVOURS,
@@ -53,10 +54,14 @@ class Drawer:
     """Whether an output depends on many elements: special values are then kept sparse."""
     destination: str | None = None
     """The type that the values will be converted to, whose edges they then seek too."""
+    storage: str = "f32"
+    """If this has 16 bits, f32 and f64 operands are drawn in it."""
 
     def draw(self, element_type: str, shape: tuple[int, ...], operand: int) -> Array:
         """Values for the op's input number `operand`."""
         count = math.prod(shape)
+        if element_type in {"f32", "f64"} and self.storage != "f32":
+            return _core.convert(self.draw(self.storage, shape, operand), element_type)
         if element_type == "string":
             values = np.array(STRINGS, _core.dtype("string"))[
                 self.random.randint(len(STRINGS), size=count)

@@ -1,165 +1,133 @@
-"""Crosses each op's layouts with types and flavours of data."""
+"""All generated cases, in batches that can be made apart from each other."""
 
-import hashlib
-import itertools
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from functools import cache
 
-import numpy as np
+from opref import _core
+from opref.cases.case import Case
+from opref.cases.fusions import Recipe, recipes
+from opref.cases.invalid import invalid_cases
+from opref.cases.layouts import Data, layouts_of
+from opref.cases.planner import Draw, Planner, Types
+from opref.cases.resizing import dynamic_cases, enlarged
+from opref.cases.selection import Selection
 
-from opref import _core, arrays, values
-from opref._core import Error
-from opref.arrays import Array
-from opref.cases.data import Drawer, flavours
-from opref.cases.layouts import Data, Input, Layout, layouts_of
-from opref.model import Model
-
-USUAL_TYPES = ["f32", "i64", "boolean"]
-SECOND_TYPES = ["f16", "i32"]
-"""What every layout is tested in, beside its usual type."""
+BATCH_SIZE = 24
+"""In layouts times types, or in graphs. That is a second or two for a plugin that compiles."""
+DYNAMIC_TYPES = {"f16", "bf16", "i32"}
+"""What an op's first layout has dynamic shapes in, beside its usual type."""
 
 
 @dataclass(frozen=True)
-class Case:
-    """One op on given operands."""
+class OpBatch:
+    """Some layouts and types of one op, with the same data in each mode."""
 
-    name: str
-    """Op, types, layout and flavour, such as "Clamp-1/f32/row/normal", whatever the seed."""
+    selection: Selection
+    draw: Draw
     op: str
-    operands: list[Array]
-    is_constant: list[bool]
-    attributes: dict[str, Any]
+    plans: list[tuple[int, Types, list[str]]]
+    """A layout's position, its types and its flavours."""
 
-    @property
-    def inputs(self) -> list[Array]:
-        """The operands that the model takes at run time."""
-        return [x for x, fixed in zip(self.operands, self.is_constant, strict=True) if not fixed]
+    def __iter__(self) -> Iterator[Case]:
+        for position, types, flavours in self.plans:
+            cases = self._cases(position, types, flavours)
+            yield from (case for case in cases if self.selection.holds(case.name))
 
-    def model(self) -> Model:
-        """The op alone, with static shapes."""
-        operands = [
-            values.constant(x) if fixed else values.parameter(x.dtype, x.shape)
-            for x, fixed in zip(self.operands, self.is_constant, strict=True)
+    def _cases(self, position: int, types: Types, flavours: list[str]) -> Iterator[Case]:
+        planner = _planners(self.op)[position]
+        bases = [x for flavour in flavours if (x := planner.case(types, flavour, self.draw))]
+        yield from bases
+        if not bases or not bases[0].steps:
+            return
+        for mode, constants in _modes(planner, types, bases[0]).items():
+            for base in bases:
+                name = f"{planner.name(types)}.{mode}/{base.name.rpartition('/')[2]}"
+                yield replace(base.with_constants(constants), name=name)
+        is_usual = types == planner.usual
+        is_second = position == 0 and types[0] in DYNAMIC_TYPES and types[1:] == planner.usual[1:]
+        if (is_usual or is_second) and not planner.layout.is_large:
+            yield from dynamic_cases(planner, types, bases[0], self.draw)
+
+
+def _modes(planner: Planner, types: Types, base: Case) -> dict[str, frozenset[int]]:
+    """The other ways to split the operands into inputs and constants."""
+    every = frozenset(range(len(base.operands)))
+    drawn = [i for i in base.runs[0] if isinstance(planner.layout.operands[i], Data)]
+    modes = {"weights": frozenset(base.constants).union(drawn[1:])}
+    if not planner.layout.is_large:
+        modes["constant"] = every
+    if types == planner.usual:
+        modes["runtime"] = frozenset()
+    return {mode: x for mode, x in modes.items() if x != base.constants.keys()}
+
+
+@dataclass(frozen=True)
+class InvalidBatch:
+    """The cases that violate some ops' constraints."""
+
+    selection: Selection
+    ops: list[str]
+
+    def __iter__(self) -> Iterator[Case]:
+        cases = (case for op in self.ops for case in invalid_cases(_core.find_op(op)))
+        return (case for case in cases if self.selection.holds(case.name))
+
+
+@dataclass(frozen=True)
+class GraphBatch:
+    """Some graphs of several ops."""
+
+    selection: Selection
+    draw: Draw
+    recipes: list[Recipe]
+
+    def __iter__(self) -> Iterator[Case]:
+        cases = (case for recipe in self.recipes for case in recipe.cases(self.draw))
+        return (case for case in cases if self.selection.holds(case.name))
+
+
+@cache
+def _planners(op: str) -> list[Planner]:
+    schema = _core.find_op(op)
+    layouts = layouts_of(schema)
+    if not any(x.is_large for x in layouts) and (large := enlarged(schema, layouts)):
+        layouts.append(large)
+    return [Planner(schema, layout) for layout in layouts]
+
+
+def batches(selection: Selection, draw: Draw) -> Iterator[OpBatch | InvalidBatch | GraphBatch]:
+    """The chosen cases. A batch is small to send, and makes its cases when it is iterated."""
+    for op in selection.op_names:
+        plans = [
+            (position, types, flavours)
+            for position, planner in enumerate(_planners(op))
+            for types, flavours in planner.plan()
+            if selection.may_hold(planner.name(types))
         ]
-        # Parameter and Constant take no inputs: their operand is already the op.
-        has_inputs = bool(_core.find_op(self.op).inputs)
-        result = values.apply(self.op, operands, self.attributes) if has_inputs else operands
-        parameters = [x for x, fixed in zip(operands, self.is_constant, strict=True) if not fixed]
-        return Model(result if isinstance(result, list) else [result], parameters, self.name)
-
-
-def select_ops(names: Collection[str] = ()) -> list[_core.Schema]:
-    """The ops that the names mean: "Gather-8" one version, "gather" all. No names mean all ops."""
-
-    def spellings(schema: _core.Schema) -> set[str]:
-        return {_plain(schema.name), _plain(schema.name).rpartition("-")[0], _plain(schema.ir_type)}
-
-    catalog = _core.catalog()
-    for name in names:
-        if not any(_plain(name) in spellings(schema) for schema in catalog):
-            raise Error(f'there is no op "{name}"; `opref ops` lists them')
-    wanted = set(map(_plain, names))
-    return [schema for schema in catalog if not wanted or wanted & spellings(schema)]
+        for start in range(0, len(plans), BATCH_SIZE):
+            yield OpBatch(selection, draw, op, plans[start : start + BATCH_SIZE])
+    for start in range(0, len(selection.op_names), BATCH_SIZE):
+        yield InvalidBatch(selection, selection.op_names[start : start + BATCH_SIZE])
+    graphs = [x for x in recipes(draw) if sum(op in selection.op_names for op in x.ops) >= 2]
+    for start in range(0, len(graphs), BATCH_SIZE):
+        yield GraphBatch(selection, draw, graphs[start : start + BATCH_SIZE])
 
 
 def generate_cases(
-    ops: Collection[str] = (), types: Collection[str] = (), seed: int = 0
+    ops: Collection[str] = (), types: Collection[str] = (), seed: int = 0, storage: str = "f32"
 ) -> Iterator[Case]:
     """The cases of the ops whose first operand has one of the types; by default, all.
 
-    A case's data depends on its name and the seed alone.
+    A case depends only on its name, the seed and `storage`: the type whose values f32 and f64
+    operands get, for a plugin that keeps them in 16 bits.
     """
-    wanted = set(_core.type_set("|".join(types) or "any"))
-    for schema in select_ops(ops):
-        for layout in layouts_of(schema):
-            planner = _Planner(schema, layout)
-            for chosen, flavour in planner.variants():
-                if chosen[0] in wanted:
-                    yield from planner.case(chosen, flavour, seed)
+    for batch in batches(Selection(ops, types), Draw(seed, storage)):
+        yield from batch
 
 
-class _Planner:
-    """One layout's cases. A slot is a type to choose: a variable, or a port's own type."""
-
-    def __init__(self, schema: _core.Schema, layout: Layout) -> None:
-        self.schema = schema
-        self.layout = layout
-        declared = schema.inputs or schema.outputs
-        self.ports = [declared[min(i, len(declared) - 1)] for i in range(len(layout.operands))]
-        attributes = {attribute.name for attribute in schema.attributes} - layout.attributes.keys()
-        self.typed_attributes = [x.variable for x in schema.outputs if x.variable in attributes]
-        ports = [*self.ports, *(x for x in schema.outputs if x.variable in attributes)]
-        sets = {_slot(port): _core.type_set(port.type_set) for port in ports}
-        # The first slot is the one that the data is about: not a condition, which has no choice.
-        self.slots = sorted(sets, key=lambda slot: len(sets[slot]) == 1)
-        self.choices = [sets[slot] for slot in self.slots]
-        self.choices[0] = [x for x in self.choices[0] if x in _core.type_set(layout.type_set)]
-
-    def variants(self) -> Iterator[tuple[Sequence[str], str]]:
-        """The types of all slots, with a flavour."""
-        usual = tuple(
-            next((x for x in USUAL_TYPES if x in types), types[0]) for types in self.choices
-        )
-        if not self.layout.is_swept:
-            thorough = [usual]
-            plain = [(x, *usual[1:]) for x in SECOND_TYPES if x in self.choices[0]]
-        elif len(self.slots) == 2 and self.slots[1] in self.typed_attributes:
-            thorough, plain = list(itertools.product(*self.choices)), []
-        else:
-            thorough = [(x, *usual[1:]) for x in self.choices[0]]
-            plain = [
-                (*usual[:i], x, *usual[i + 1 :])
-                for i in range(1, len(usual))
-                for x in self.choices[i]
-            ]
-        has_data = any(isinstance(x, Data) and 0 not in x.shape for x in self.layout.operands)
-        for chosen in thorough:
-            for flavour in flavours(chosen[0], self.schema.accuracy) if has_data else ["normal"]:
-                yield chosen, flavour
-        yield from ((chosen, "normal") for chosen in plain if chosen not in thorough)
-
-    def case(self, chosen: Sequence[str], flavour: str, seed: int) -> Iterator[Case]:
-        """The case, unless a chosen type cannot hold one of the layout's fixed values."""
-        shown = [x for x, types in zip(chosen, self.choices, strict=True) if len(types) > 1]
-        name = f"{self.schema.name}/{'_'.join(shown or chosen[:1])}/{self.layout.name}/{flavour}"
-        digest = hashlib.sha256(f"{seed} {name}".encode()).digest()
-        mixes_elements = self.schema.accuracy in {"sum", "mean", "composite"}
-        type_of = dict(zip(self.slots, chosen, strict=True))
-        destination = next((type_of[x] for x in self.typed_attributes), None)
-        random = np.random.RandomState(np.frombuffer(digest, "<u4"))
-        drawer = Drawer(random, flavour, mixes_elements, destination)
-        operands = []
-        for i, (operand, port) in enumerate(zip(self.layout.operands, self.ports, strict=True)):
-            element_type = type_of[_slot(port)]
-            if isinstance(operand, Data):
-                operands.append(_drawn(drawer, operand, operand.element_type or element_type, i))
-                continue
-            literal = operand.value if isinstance(operand, Input) else operand
-            try:
-                operands.append(arrays.from_literal(literal, element_type))
-            except Error:
-                return
-        is_constant = [_is_constant(x) for x in self.layout.operands]
-        attributes = self.layout.attributes | {x: type_of[x] for x in self.typed_attributes}
-        yield Case(name, self.schema.name, operands, is_constant, attributes)
-
-
-def _plain(name: str) -> str:
-    return name.lower().replace("_", "").replace("ifop", "if")
-
-
-def _slot(port: _core.Port) -> str:
-    return port.variable or port.name
-
-
-def _is_constant(operand: object) -> bool:
-    return operand.is_constant if isinstance(operand, Data) else not isinstance(operand, Input)
-
-
-def _drawn(drawer: Drawer, data: Data, element_type: str, operand: int) -> Array:
-    if data.within is not None:
-        array = drawer.indices(element_type, data.shape, *data.within)
-    else:
-        array = drawer.draw(element_type, data.shape, operand)
-    return array if data.adjust is None else np.asarray(data.adjust(array))
+def basic_cases(op: str) -> Iterator[Case]:
+    """An op's small, valid cases, each in one mode: all that a check of its kernel needs."""
+    for planner in _planners(op):
+        for types, flavours in planner.plan() if not planner.layout.is_large else []:
+            yield from (x for flavour in flavours if (x := planner.case(types, flavour, Draw())))

@@ -42,6 +42,7 @@ class Layout:
         self.attributes = attributes
         self.type_set = "any"
         self.is_swept = False
+        self.is_large = False
 
     def only(self, type_set: str) -> Self:
         """Restricts the type of the first operand to a set such as "float"."""
@@ -51,6 +52,11 @@ class Layout:
     def swept(self) -> Self:
         """Tests the layout in every type, as an op's first layout always is."""
         self.is_swept = True
+        return self
+
+    def large(self) -> Self:
+        """Marks a layout of realistic size: for plugins, but too slow for the page's definition."""
+        self.is_large = True
         return self
 
 
@@ -108,6 +114,7 @@ def elementwise_layouts(schema: _core.Schema, **attributes: Any) -> Iterator[Lay
                 yield layout(
                     f"{attribute.name}_{value}".lower(), *main, **{attribute.name: value}
                 ).swept()
+    yield layout("feature_map", (1, 40, 28, 30), (1, 40, 1, 1)).large()
     if count == 1:
         return
     yield layout("channels", (2, 3, 4, 5), (3, 1, 1))

@@ -1,15 +1,24 @@
 """Arguments and output that several subcommands share."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterable, Iterator, Sequence
+import math
+import re
+from argparse import ArgumentTypeError, Namespace, _ActionsContainer
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
 
-from opref._core import Error, profiles
+from opref._core import Error
 from opref.arrays import Array
 from opref.inputs import make_inputs
 from opref.model import Model, read_model
 from opref.npz import load_arrays
+
+if TYPE_CHECKING:
+    from opref.cases import Selection
+
+Arguments: TypeAlias = _ActionsContainer
+"""A parser, or a group of its arguments."""
 
 
 def _named_shape(text: str) -> tuple[str, str]:
@@ -25,16 +34,37 @@ def _seed(text: str) -> int:
     return int(text)
 
 
-def add_seed(parser: ArgumentParser) -> None:
+def _shard(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d+)/(\d+)", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise ArgumentTypeError(f"{text!r} is not I/N with I from 1 to N, such as 2/4")
+    return int(match[1]), int(match[2])
+
+
+def positive(kind: Callable[[str], float]) -> Callable[[str], float]:
+    """The type of an argument that is a finite number above 0."""
+
+    def number(text: str) -> float:
+        if not 0 < kind(text) < math.inf:
+            raise ArgumentTypeError(f"{text!r} is not above 0")
+        return kind(text)
+
+    return number
+
+
+def add_seed(parser: Arguments) -> None:
     """Adds --seed."""
     parser.add_argument("--seed", type=_seed, default=0, help="for made-up data (default: 0)")
 
 
-def add_model(parser: ArgumentParser) -> None:
+def add_model(
+    parser: Arguments,
+    description: str = "an IR .xml file, or an .onnx file",
+    is_required: bool = True,
+) -> None:
     """Adds MODEL and --shape."""
-    parser.add_argument(
-        "model", type=Path, metavar="MODEL", help="an IR .xml file, or an .onnx file"
-    )
+    count = None if is_required else "?"
+    parser.add_argument("model", type=Path, nargs=count, metavar="MODEL", help=description)
     parser.add_argument(
         "--shape",
         type=_named_shape,
@@ -45,7 +75,7 @@ def add_model(parser: ArgumentParser) -> None:
     )
 
 
-def add_inputs(parser: ArgumentParser) -> None:
+def add_inputs(parser: Arguments) -> None:
     """Adds --inputs and --seed."""
     parser.add_argument(
         "--inputs", type=Path, metavar="IN.npz", help="arrays by input name; the others are made up"
@@ -53,14 +83,63 @@ def add_inputs(parser: ArgumentParser) -> None:
     add_seed(parser)
 
 
-def add_profile(parser: ArgumentParser) -> None:
+def add_profile(parser: Arguments) -> None:
     """Adds --profile."""
     parser.add_argument(
         "--profile",
-        choices=profiles(),
         default="f32",
-        help="the precision that the plugin may keep tensors in (default: f32)",
+        help="the precision that the plugin may keep tensors in: f32 (the default), f16 or bf16; "
+        "or a TOML file that says more",
     )
+
+
+def add_selection(parser: Arguments) -> None:
+    """Adds --ops, --types, --case and --shard."""
+    lists = {
+        "--ops": ("OP", "such as Gather-8, or gather for all versions (default: all)"),
+        "--types": ("TYPE", "such as f32, or a class: float, integer (default: all)"),
+        "--case": ("NAME", "names of cases, in which * stands for any text"),
+    }
+    for flag, (metavar, text) in lists.items():
+        parser.add_argument(
+            flag, nargs="+", action="extend", default=[], metavar=metavar, help=text
+        )
+    parser.add_argument("--shard", type=_shard, metavar="I/N", help="only part I of N, from 1")
+
+
+def add_reporting(parser: Arguments) -> None:
+    """Adds --strict, --expected-failures and --report."""
+    parser.add_argument("--strict", action="store_true", help='count "differs" as a failure')
+    parser.add_argument(
+        "--expected-failures",
+        type=Path,
+        metavar="FILE",
+        help="names of cases that are known to fail; one that passes fails the run",
+    )
+    parser.add_argument(
+        "--report",
+        type=Path,
+        metavar="DIR",
+        help="a new folder, or a report to replace (default: a new one in opref-reports)",
+    )
+
+
+def refuse(options: Namespace, names: Sequence[str], needed: str) -> None:
+    """Raises `Error` if one of the options is given, rather than ignore it."""
+    for name in names:
+        if getattr(options, name):
+            raise Error(f"--{name.replace('_', '-')} is only for {needed}")
+
+
+def chosen_cases(options: Namespace) -> "Selection":
+    """What --ops, --types, --case and --shard choose."""
+    from opref.cases import Selection  # noqa: PLC0415  It is slow to import.
+
+    def items(arguments: list[str]) -> list[str]:
+        return [item.strip() for text in arguments for item in text.split(",") if item.strip()]
+
+    ops, types, names = map(items, (options.ops, options.types, options.case))
+    return Selection(ops, types, names, options.shard or (1, 1))
 
 
 @contextmanager

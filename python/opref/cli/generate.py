@@ -3,24 +3,13 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from opref.cli.common import add_seed
+from opref.cli.common import add_profile, add_seed, add_selection, chosen_cases
+from opref.profile import load_profile
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--ops",
-        nargs="+",
-        default=[],
-        metavar="OP",
-        help="such as Gather-8, or gather for all versions (default: all)",
-    )
-    parser.add_argument(
-        "--types",
-        nargs="+",
-        default=[],
-        metavar="TYPE",
-        help="such as f32, or a class: float, integer (default: all)",
-    )
+    add_selection(parser)
+    add_profile(parser)
     add_seed(parser)
     parser.add_argument(
         "-o",
@@ -32,14 +21,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def _items(arguments: list[str]) -> list[str]:
-    return [item.strip() for text in arguments for item in text.split(",") if item.strip()]
-
-
 def run(options: Namespace) -> int:
-    from opref.cases import generate_cases, write_suite  # noqa: PLC0415  It is slow to import.
+    # These are slow to import.
+    from opref.cases import write_suite  # noqa: PLC0415
+    from opref.cases.generator import batches  # noqa: PLC0415
+    from opref.cases.planner import Draw  # noqa: PLC0415
 
-    cases = generate_cases(_items(options.ops), _items(options.types), options.seed)
+    profile = load_profile(options.profile)
+    chosen = batches(chosen_cases(options), Draw(options.seed, profile.storage))
+    cases = (case for batch in chosen for case in batch if not profile.lacks(case.element_types))
     count = write_suite(cases, options.output, options.seed)
     print(f"wrote {count} cases to {options.output}")
     return 0

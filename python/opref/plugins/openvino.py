@@ -1,7 +1,7 @@
 """A device of OpenVINO's runtime as a plugin."""
 
-from collections import Counter
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,12 +9,17 @@ import numpy as np
 from opref import _core
 from opref._core import Error
 from opref.arrays import Array, element_type_of
-from opref.extras import import_openvino, openvino_cause
+from opref.extras import import_extra, openvino_cause
 from opref.model import Model
-from opref.plugins import Compiled
+from opref.plugins.openvino_defaults import MODE, PRECISION, default_properties
+from opref.plugins.protocol import Compiled
+from opref.profile import BUILT_IN
+from opref.text_files import suggestion
+from opref.values import parameter
 
-PRECISION = "INFERENCE_PRECISION_HINT"
-MODE = "EXECUTION_MODE_HINT"
+# Imported with this module, so that each restart of an isolated plugin finds it done.
+openvino = import_extra("openvino", "openvino", "the plugin openvino")
+
 REPORTED = [
     PRECISION,
     MODE,
@@ -28,18 +33,41 @@ class OpenVINOPlugin:
     """Compiles for one device, in the profile's precision unless `properties` say otherwise."""
 
     def __init__(
-        self, device: str = "CPU", profile: str = "f32", properties: Mapping[str, Any] | None = None
+        self,
+        device: str = "CPU",
+        profile: str = "f32",
+        properties: Mapping[str, Any] | None = None,
+        library: str | None = None,
     ) -> None:
-        self.openvino = import_openvino(f"the plugin openvino:{device}")
-        self.core = self.openvino.Core()
+        """`library` is the path of a plugin library, to be registered as `device`."""
+        self.core = openvino.Core()
         self.device = device
-        # Left alone, the CPU plugin picks bf16 where it can, and quantizes activations.
-        self.properties = {PRECISION: profile, MODE: "ACCURACY", **(properties or {})}
+        self.version = openvino.get_version()
         try:
+            if library is not None:
+                self.core.register_plugin(str(Path(library).resolve(strict=True)), device)
             self.supported = self.core.get_property(device, "SUPPORTED_PROPERTIES")
-        except RuntimeError:
+        except RuntimeError as error:
+            if library is not None:
+                raise Error(f"{library}: {openvino_cause(error)}") from None
             known = ", ".join(self.core.available_devices)
             raise Error(f'OpenVINO has no device "{device}"; it has {known}') from None
+        defaults = default_properties(profile)
+        self.properties: dict[str, Any] = {x: defaults[x] for x in defaults if x in self.supported}
+        self.properties |= properties or {}
+        if properties:
+            self._try_properties()
+
+    def _try_properties(self) -> None:
+        """A misspelt property would otherwise make every case unsupported."""
+        x = parameter("f32", "1")
+        try:
+            self.compile(Model([x], [x]))
+        except Error as error:
+            hints = (
+                suggestion(x, self.supported) for x in self.properties if x not in self.supported
+            )
+            raise Error(f"{self.device} refuses the properties: {error}{next(hints, '')}") from None
 
     def read(self, model: Model) -> Any:
         """The model as an `openvino.Model`."""
@@ -65,18 +93,15 @@ class OpenVINOPlugin:
         settings = {x: _text(compiled.get_property(x)) for x in REPORTED if x in self.supported}
         lines = [f"{name}={value}" for name, value in settings.items()]
         precision = settings.get(PRECISION)
-        return Compiled(
-            run,
-            precision if precision in _core.profiles() else None,
-            f"{' '.join(lines)}; kernels: {_kernel_precisions(compiled)}",
-        )
+        profile = precision if precision in BUILT_IN else None
+        return Compiled(run, profile, " ".join(lines), _kernel_types(compiled))
 
     def _to_tensor(self, array: Array) -> Any:
         element_type = element_type_of(array)
         if element_type == "string":
-            return self.openvino.Tensor(np.array(array.tolist(), dtype=str).reshape(array.shape))
-        kind = getattr(self.openvino.Type, element_type)
-        tensor = self.openvino.Tensor(kind, self.openvino.Shape(list(array.shape)))
+            return openvino.Tensor(np.array(array.tolist(), dtype=str).reshape(array.shape))
+        kind = getattr(openvino.Type, element_type)
+        tensor = openvino.Tensor(kind, openvino.Shape(list(array.shape)))
         if array.size:
             _bytes_of(tensor)[:] = np.frombuffer(_core.to_bytes(array), np.uint8)
         return tensor
@@ -101,15 +126,11 @@ def _text(value: Any) -> str:
     )
 
 
-def _kernel_precisions(compiled: Any) -> str:
-    """How many of the compiled graph's kernels run in each precision."""
+def _kernel_types(compiled: Any) -> list[str]:
     layers = [node.get_rt_info() for node in compiled.get_runtime_model().get_ops()]
     frame = {"Input", "Output", "Const", "Reorder"}
-    counts = Counter(
+    return [
         layer["runtimePrecision"].astype(str).lower()
         for layer in layers
         if "runtimePrecision" in layer and layer["layerType"].astype(str) not in frame
-    )
-    return (
-        ", ".join(f"{count} in {precision}" for precision, count in counts.most_common()) or "none"
-    )
+    ]

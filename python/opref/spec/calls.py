@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -54,3 +54,28 @@ def recorded_calls() -> Iterator[list[RecordedCall]]:
 
     with patch.object(values, "evaluate_op", record):
         yield calls
+
+
+def calls_of(op: str, expression: str) -> list[RecordedCall]:
+    """The calls that an expression of the op's page makes, up to one that is refused.
+
+    In a call on graph values, zeros stand for the operands that are not known.
+    """
+    propagate = _core.Op.propagate
+
+    def record(op: _core.Op, operands: list[_core.Operand], name: str) -> list[_core.Operand]:
+        if all(x.shape.is_static for x in operands):
+            zeros = [np.zeros(x.shape.to_list(), _core.dtype(x.element_type)) for x in operands]
+            known = [
+                z if x.value is None else x.value for x, z in zip(operands, zeros, strict=True)
+            ]
+            calls.append(RecordedCall(op, known))
+        return propagate(op, operands, name)
+
+    with (
+        recorded_calls() as calls,
+        patch.object(_core.Op, "propagate", record),
+        suppress(opref.Error),
+    ):
+        eval(expression, namespace(op))
+    return calls

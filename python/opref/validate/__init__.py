@@ -1,6 +1,22 @@
-"""Validating a plugin on a model: the whole by the screen, and every node alone by its bounds."""
+"""Validating a plugin, on a suite of cases or on a model."""
 
-from opref.validate.report import Report, Result
-from opref.validate.runner import validate_model
+from opref.validate.campaign import Interrupted, Observer, Options
+from opref.validate.expected import ExpectedFailures
+from opref.validate.findings import Finding
+from opref.validate.models import validate_model
+from opref.validate.report import Report
+from opref.validate.result import Result
+from opref.validate.suites import check_suite, validate_suite
 
-__all__ = ["Report", "Result", "validate_model"]
+__all__ = [
+    "ExpectedFailures",
+    "Finding",
+    "Interrupted",
+    "Observer",
+    "Options",
+    "Report",
+    "Result",
+    "check_suite",
+    "validate_model",
+    "validate_suite",
+]

@@ -1,98 +1,89 @@
 """What a validation found."""
 
-import textwrap
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from opref._core import Verdict
+from opref.plugins.loading import PluginSpec
+from opref.validate.findings import Finding
+from opref.validate.result import CONCLUSIVE, FAILED, OUTCOMES, Result
 
-FAILED = {"fail", "crash"}
-CONCLUSIVE = {"pass", "differs", *FAILED}
 LEAST_CONCLUSIVE_SHARE = 0.9
 
 
 @dataclass(frozen=True)
-class Result:
-    """What became of the whole model, or of one node."""
+class Report:
+    """The results of a suite or a model. `str` gives the summary that the command prints."""
 
     subject: str
-    outcome: str
-    """A verdict's outcome; "unsupported" if the plugin refused it, or "crash" if it then raised."""
-    explanation: str
-    verdict: Verdict | None = None
-    profile: str | None = None
-    """The profile that the verdict was reached by."""
-    is_arithmetic: bool = False
-    """Whether the node computes, rather than moves, its elements."""
-
-    def __str__(self) -> str:
-        first, _, more = self.explanation.partition("\n")
-        return f"{self.outcome.upper()} {self.subject}: {first}" + (f"\n{more}" if more else "")
-
-
-@dataclass(frozen=True)
-class Report:
-    """The results for a model. `str` lists all that did not pass."""
-
+    """What was run: the generated suite, a stored one, or a model."""
+    plugin: str
     profile: str
-    """The profile that was judged by: the one that the plugin said it used, if it said so."""
-    asked_profile: str
-    settings: str
-    whole: Result
-    nodes: list[Result]
-    """Each node that reads a model input, however indirectly. Constants go with their readers."""
+    """The profile that was asked for. Each result names the one that it was judged by."""
+    results: Sequence[Result]
+    """For each case; or for each node that reads a model input, however indirectly."""
+    findings: Sequence[Finding]
+    whole: Result | None = None
+    """For the whole model, if there is one."""
+    version: str = ""
+    settings: str = ""
+    """These two are as the plugin gave them."""
+    spec: PluginSpec | None = None
+    """How the plugin was made, if it was named."""
+    seed: int = 0
+    strict: bool = False
+    """Whether "differs" counts as a failure."""
+    surprises: Sequence[str] = ()
+    """The expected failures that passed."""
+    is_complete: bool = True
+    """False if the run was interrupted."""
+    notes: Sequence[str] = field(default_factory=list)
+    seconds: float = 0
+
+    @property
+    def all_results(self) -> list[Result]:
+        """The results, and then that of the whole model."""
+        return [*self.results, *([self.whole] if self.whole else [])]
+
+    @property
+    def tally(self) -> dict[str, int]:
+        """How many of the cases or nodes had each outcome."""
+        counts = Counter(result.outcome for result in self.results)
+        return {outcome: counts[outcome] for outcome in OUTCOMES if counts[outcome]}
+
+    def is_failure(self, result: Result) -> bool:
+        """Whether the result makes the validation fail."""
+        is_faulty = result.outcome in FAILED or (self.strict and result.outcome == "differs")
+        return is_faulty and not result.is_expected
 
     @property
     def failures(self) -> list[Result]:
-        """The results that failed or crashed, nodes first."""
-        return [result for result in [*self.nodes, self.whole] if result.outcome in FAILED]
+        """The results that make the validation fail, nodes first."""
+        return [result for result in self.all_results if self.is_failure(result)]
 
     @property
     def is_conclusive(self) -> bool:
-        """Whether at least 90% of the arithmetic nodes, and at least something, got a verdict."""
-        counted = [x for x in self.nodes if x.is_arithmetic] or self.nodes or [self.whole]
+        """Whether the run ended, and 90% of supported cases or arithmetic nodes got a verdict."""
+        counted = [x for x in self.results if x.counts]
+        if self.whole is None:
+            # Rejections alone prove something only where nothing else was asked.
+            counted = [x for x in counted or self.results if x.outcome != "unsupported"]
+        else:
+            counted = counted or list(self.results) or [self.whole]
         conclusive = sum(result.outcome in CONCLUSIVE for result in counted)
-        return conclusive >= LEAST_CONCLUSIVE_SHARE * len(counted)
+        return self.is_complete and conclusive >= max(LEAST_CONCLUSIVE_SHARE * len(counted), 1)
+
+    @property
+    def failed(self) -> bool:
+        """Whether something failed, or passed, against what was expected."""
+        return bool(self.failures or self.surprises)
 
     @property
     def passed(self) -> bool:
         """Whether nothing failed, and enough was judged for that to mean something."""
-        return not self.failures and self.is_conclusive
+        return not self.failed and self.is_conclusive
 
     def __str__(self) -> str:
-        instead = (
-            ""
-            if self.profile == self.asked_profile
-            else f", not the {self.asked_profile} asked for"
-        )
-        lines = [f"precision  {self.profile}{instead}"]
-        others = Counter(x.profile for x in self.nodes if x.profile not in {None, self.profile})
-        lines += [
-            f"           {name} for {count} nodes run alone" for name, count in others.items()
-        ]
-        if self.settings:
-            lines.append(
-                textwrap.fill(
-                    self.settings, 100, initial_indent=" " * 11, subsequent_indent=" " * 11
-                )
-            )
-        lines += [
-            "",
-            *(str(result) for result in self.nodes if result.outcome != "pass"),
-            str(self.whole),
-        ]
-        counts = Counter(result.outcome for result in self.nodes)
-        tally = ", ".join(f"{count} {outcome}" for outcome, count in counts.most_common())
-        lines += ["", f"{len(self.nodes)} nodes, each judged alone: {tally or 'none'}"]
-        shares = [
-            (x.verdict.budget or 0, x.subject)
-            for x in self.nodes
-            if x.verdict and x.outcome == "pass"
-        ]
-        if shares and max(shares)[0] > 0:
-            lines.append("closest pass: {1} used {0:.0%} of its bound".format(*max(shares)))
-        if self.failures:
-            lines.append(f"FAILED, first at {self.failures[0].subject}")
-        else:
-            lines.append("PASSED" if self.passed else "INCONCLUSIVE: too few nodes could be judged")
-        return "\n".join(lines)
+        from opref.report.terminal import summary  # noqa: PLC0415  That package builds on this.
+
+        return summary(self)

@@ -31,6 +31,12 @@ struct Node {
   std::string rt_info;
 };
 
+/// What becomes of a node that violates its op's constraints.
+enum class Violations : uint8_t {
+  refuse,  ///< It is an error.
+  keep,    ///< Nothing is known of its outputs. This is for models that a plugin must reject.
+};
+
 /// A graph whose nodes stand in an order in which they can run. Its inputs are its Parameters and
 /// its outputs its Results, each in the order of adding. Threads can share a finished model.
 class Model : public Subgraph {
@@ -40,7 +46,8 @@ class Model : public Subgraph {
 
   /// Appends a node, infers its outputs and returns them. An unnamed node is named after its op.
   /// Throws `Error`, and then changes nothing.
-  std::vector<ValueId> add(Op op, std::vector<ValueId> inputs = {}, std::string node_name = {});
+  std::vector<ValueId> add(Op op, std::vector<ValueId> inputs = {}, std::string node_name = {},
+                           Violations violations = Violations::refuse);
 
   /// Appends a node like one of another model, with its names and annotations.
   std::vector<ValueId> add_like(const Model& source, const Node& node, std::vector<ValueId> inputs);

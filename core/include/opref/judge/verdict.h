@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -49,6 +50,12 @@ struct Verdict {
   std::optional<double> aggregate;
   /// The errors over those of simulated rounding, if the screen ran; above 3 fails.
   std::optional<double> screen;
+
+  /// The length of `histogram`.
+  static constexpr size_t histogram_bins = 13;
+  /// If bounds were applied, the float elements that are correctly rounded, that are off by up to
+  /// 1, 2, 4, ..., 1024 ULPs of the type they may be stored in, and that are off by more.
+  std::array<int64_t, histogram_bins> histogram{};
 
   std::optional<Finding> worst;
 

@@ -28,6 +28,7 @@ def mvn_1(_: Schema) -> Iterator[Layout]:
     yield Layout("last_axis", (1, 2, 3, 7), reduction_axes=[3], **scaled)
     yield Layout("no_spatial_axes", (2, 3), **scaled)
     yield Layout("empty", (2, 3, 0), **scaled)
+    yield Layout("feature_map", (1, 32, 28, 28), **scaled).large()
 
 
 @layouts_for("MVN-6")
@@ -49,6 +50,7 @@ def mvn_6(_: Schema) -> Iterator[Layout]:
     yield layout("single", (3, 1), [1])
     yield layout("no_axes", (2, 3), [])
     yield layout("empty", (2, 0), [1])
+    yield layout("tokens", (1, 48, 768), [-1]).large()
 
 
 def _visible(drawn: Array) -> Array:
@@ -75,6 +77,8 @@ def attention(_: Schema) -> Iterator[Layout]:
     yield Layout("broadcast", (1, 2, 3), (2, 1, 4, 3), (3, 4, 2))
     yield Layout("no_queries", (1, 0, 3), (1, 4, 3), (1, 4, 2))
     yield Layout("no_keys", (1, 2, 3), (1, 0, 3), (1, 0, 2))
+    yield Layout("prefill", *[(1, 4, 48, 64)] * 3, causal=True).large()
+    yield Layout("decode", (1, 4, 1, 64), *[(1, 4, 130, 64)] * 2).large()
 
     def masked(name: str, *more: object, **attributes: object) -> Layout:
         shapes = (2, 2, 4, 3), (2, 2, 5, 3), (2, 2, 5, 2)

@@ -25,6 +25,8 @@ def matmul(_: Schema) -> Iterator[Layout]:
     yield Layout("long_sum", (4, 400), (400, 2))
     yield Layout("no_terms", (2, 0), (0, 3))
     yield Layout("no_batch", (0, 1, 2), (0, 2, 1))
+    yield Layout("linear", (1, 33, 768), (130, 768), transpose_b=True).large()
+    yield Layout("heads", (4, 64, 48), (4, 48, 64)).large()
 
 
 def window_layouts() -> Iterator[tuple[str, tuple[int, ...], tuple[int, ...], dict[str, object]]]:
@@ -63,6 +65,10 @@ def convolution(_: Schema) -> Iterator[Layout]:
     yield Layout("cropped", (1, 2, 6, 5), (2, 2, 2, 2), pads_begin=[-1, 0], pads_end=[0, -2])
     yield Layout("no_channels", (1, 0, 3), (2, 0, 2))
     yield Layout("no_batch", (0, 2, 3), (2, 2, 2))
+    padded = {"pads_begin": [1, 1], "pads_end": [1, 1]}
+    yield Layout("block", (1, 32, 14, 14), (48, 32, 3, 3), **padded).large()
+    yield Layout("projection", (1, 96, 14, 14), (24, 96, 1, 1)).large()
+    yield Layout("stem", (1, 3, 56, 56), (16, 3, 7, 7), strides=[2, 2], **padded).large()
 
 
 @layouts_for("GroupConvolution-1")
@@ -77,3 +83,5 @@ def group_convolution(_: Schema) -> Iterator[Layout]:
     yield Layout("no_channels", (1, 0, 3), (2, 2, 0, 2))
     yield Layout("no_groups", (1, 0, 3), (0, 2, 2, 2))
     yield Layout("no_batch", (0, 2, 3), (2, 1, 1, 2))
+    yield Layout("depthwise_block", (1, 48, 28, 28), (48, 1, 1, 3, 3), **padded).large()
+    yield Layout("grouped_block", (1, 64, 14, 14), (4, 16, 16, 3, 3), **padded).large()

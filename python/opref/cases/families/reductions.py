@@ -25,6 +25,8 @@ def reduction(_: Schema) -> Iterator[Layout]:
     yield Layout("scalar", (), [])
     yield Layout("empty_slices", (2, 0), [1])
     yield Layout("no_slices", (0, 3), [1], keep_dims=True)
+    yield Layout("feature_map", (1, 128, 14, 14), [2, 3], keep_dims=True).large()
+    yield Layout("tokens", (128, 384), [-1]).large()
 
 
 def _pool_layouts(op: Schema, **common: Any) -> Iterator[Layout]:
@@ -47,6 +49,7 @@ def _pool_layouts(op: Schema, **common: Any) -> Iterator[Layout]:
         yield layout(f"same_{mode}", (1, 2, 7), (2,), rounding_type=mode, **same)
     yield layout("only_padding", (1, 2, 2), (2,), pads_begin=[2], pads_end=[2]).swept()
     yield layout("no_batch", (0, 2, 3), (2,))
+    yield layout("feature_map", (1, 32, 28, 28), (3, 3), **halving).large()
     for axis in (1, 2, -1) if "axis" in choices else ():
         yield layout(f"axis_{axis}", (2, 2, 3, 4), (2, 2), axis=axis)
 

@@ -96,6 +96,7 @@ def broadcast(op: Schema) -> Iterator[Layout]:
     yield Layout("run_time", (3,), Input([2, 3]))
     yield Layout("mapped", (3, 5), [3, 2, 5, 2], [0, 2], mode="explicit").swept()
     yield Layout("mapped_one", (1, 2), [3, 2, 4], [0, 1], mode="explicit")
+    yield Layout("feature_map", (40, 1, 1), [1, 40, 28, 30]).large()
     yield Layout("mapped_scalar", (), [2, 3], [], mode="explicit")
     if op.name == "Broadcast-3":
         yield Layout("both_ways", (3, 1, 5), [2, 1, 4, 1], mode="bidirectional")

@@ -1,0 +1,23 @@
+"""Cases that a plugin must reject: the call by which a page violates each of its constraints."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from opref import _core
+from opref.arrays import element_type_of
+from opref.cases.case import Case, single_op_case
+from opref.spec.calls import calls_of
+from opref.spec.page import code_spans, page_of
+
+
+def invalid_cases(schema: _core.Schema) -> Iterator[Case]:
+    """One case for each constraint."""
+    for row in page_of(schema.name).rows("Constraints"):
+        calls = calls_of(schema.name, code_spans(row["Violated by"])[0])
+        call = [x for x in calls if x.op.name == schema.name][-1]
+        ports = [schema.inputs[min(i, len(schema.inputs) - 1)] for i in range(len(call.operands))]
+        # Axes and shapes are constants, so that the fault can be seen before the model runs.
+        constants = [i for i, port in enumerate(ports) if port.type_set == "index"]
+        name = f"{schema.name}/{element_type_of(call.operands[0])}/invalid/{row['No.']}"
+        case = single_op_case(name, call.op, call.operands, constants, len(schema.outputs))
+        yield replace(case, violates=row["No."])

@@ -1,0 +1,139 @@
+"""Finds what a failure depends on, and the smallest case that still shows it."""
+
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from opref._core import Error
+from opref.cases.case import Case
+from opref.validate import edits
+from opref.validate.cuts import Cutter
+from opref.validate.tester import Tester
+from opref.validate.traits import REMOVALS, data_operands, value_traits
+from opref.validate.trial import Trial
+
+MOST_ATTEMPTS = 400
+MOST_SECONDS = 20.0
+"""For all but the cuts, whose number grows only with the logarithm of the graph's size."""
+
+
+class Shrinker:
+    """Holds a failing trial, and replaces it by plainer ones that have the same symptom."""
+
+    def __init__(self, tester: Tester, trial: Trial) -> None:
+        self.tester = tester
+        self.trial = trial
+        if trial.run < len(trial.case.runs) - 1:
+            self.trial = replace(
+                trial, case=replace(trial.case, runs=trial.case.runs[: trial.run + 1])
+            )
+        self._attempts = 0
+        self._deadline = time.monotonic() + MOST_SECONDS
+        self._limits: tuple[int, set[str]] | None = None
+
+    @property
+    def case(self) -> Case:
+        """The plainest case so far."""
+        return self.trial.case
+
+    def cut(self) -> None:
+        """Drops ops while the failure stays."""
+        while any(self._adopts(x, guarded=False) for x in Cutter(self.case).smaller()):
+            pass
+        self._deadline = time.monotonic() + MOST_SECONDS
+
+    def remove_traits(self) -> tuple[str, ...]:
+        """Removes each trait that the failure does not need, and gives those that it does."""
+        needed = []
+        for name, remove in REMOVALS.items():
+            if self._is_spent():
+                break
+            if (plainer := remove(self.case)) and not self._adopts(plainer, guarded=False):
+                needed.append(name)
+        return tuple(needed)
+
+    def anonymise(self, seed: int) -> str:
+        """Replaces a user's data by random values if the failure stays. Says what is left of it."""
+        case, tensors = self.case, self.case.tensors()
+        private = {x for x in data_operands(case) if edits.is_private(tensors[x])}
+        weights, inputs = private & case.constants.keys(), private - case.constants.keys()
+        options = {"": private, "inputs": weights, "weights": inputs}
+        for left, numbers in options.items():
+            random = edits.anonymised(case, numbers, seed)
+            is_random = case.is_random or numbers >= inputs
+            if self._adopts(replace(random, is_random=is_random), guarded=False):
+                return left
+        return " and ".join(
+            x for x, found in {"weights": weights, "inputs": inputs}.items() if found
+        )
+
+    def shrink(self) -> None:
+        """Edits runs, shapes, attributes and values until no edit keeps the failure."""
+        self._deadline = time.monotonic() + MOST_SECONDS
+        passes: list[Callable[[Case], Iterable[Case]]] = [
+            edits.fewer_runs,
+            lambda case: edits.smaller_shapes(case, self.trial.position),
+            edits.plainer_attributes,
+        ]
+        while any(self._improves(edit) for edit in passes) or self._improves_values():
+            pass
+
+    def _improves(self, edit: Callable[[Case], Iterable[Case]]) -> bool:
+        for candidate in edit(self.case):
+            if self._is_spent():
+                return False
+            if not _has_same_layout(candidate, self.case) and self._adopts(candidate):
+                return True
+        return False
+
+    def _improves_values(self) -> bool:
+        """Only where bounds decide: on regular data, honest rounding errors add up too."""
+        improved = False
+        while not self.trial.is_statistical and not self._is_spent():
+            candidates = (replace(x, is_random=False) for x in edits.plainer_values(self.case))
+            if not any(not self._is_spent() and self._adopts(x) for x in candidates):
+                break
+            improved = True
+        return improved
+
+    def _is_spent(self) -> bool:
+        return self._attempts >= MOST_ATTEMPTS or time.monotonic() > self._deadline
+
+    def _adopts(self, candidate: Case, guarded: bool = True) -> bool:
+        """Takes the candidate if it fails alike. The guard keeps it from meeting another fault."""
+        try:
+            if guarded and not self._stays_within_limits(candidate):
+                return False
+            if not candidate.outputs:
+                return False
+            trial = self.tester.test(candidate)
+        except Error:
+            return False
+        self._attempts += not trial.is_remembered
+        if trial.symptom != self.trial.symptom or trial.run != len(candidate.runs) - 1:
+            return False
+        if guarded and trial.is_statistical and not self.trial.is_statistical:
+            return False
+        self.trial, self._limits = trial, None
+        return True
+
+    def _stays_within_limits(self, candidate: Case) -> bool:
+        """No tensor may outgrow the largest, hold a new kind of value, or newly be empty."""
+        if self._limits is None:
+            self._limits = _limits_of(self.case, None)
+        return _limits_of(candidate, self._limits[0])[1] <= self._limits[1]
+
+
+def _limits_of(case: Case, most_elements: int | None) -> tuple[int, set[str]]:
+    arrays = [
+        x for run in range(len(case.runs)) for x in case.evaluate(run, most_elements).values()
+    ]
+    empty = {"empty"} if any(x.size == 0 for x in arrays) else set()
+    return max(x.size for x in arrays), value_traits(arrays) | empty
+
+
+def _has_same_layout(a: Case, b: Case) -> bool:
+    def shapes(case: Case) -> list[tuple[int, ...]]:
+        return [x.shape for arrays in [case.constants, *case.runs] for x in arrays.values()]
+
+    return a.steps == b.steps and shapes(a) == shapes(b)

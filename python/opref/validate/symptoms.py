@@ -1,0 +1,93 @@
+"""How a result is wrong, as far as that shows without running the plugin again."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from opref._core import Verdict
+from opref.arrays import INTEGER_TYPES, REAL_TYPES
+from opref.profile import Profile
+
+LOSSY_IN_F32 = {"i32", "u32", "i64", "u64"}
+GENERAL_CONVENTIONS = {
+    "convention: zeros have IEEE 754's signs": "zeros have the wrong sign",
+    "convention: subnormals are kept": "subnormals become zero",
+    "convention: only a result beyond the type overflows": "results overflow early",
+}
+
+
+@dataclass(frozen=True)
+class Symptom:
+    """What must stay the same while a failure is shrunk."""
+
+    outcome: str
+    kind: str = ""
+    """Such as "a wrong shape or type"; empty if it is just the values."""
+    is_general: bool = False
+    """Whether the kind is a cause in itself, whatever the op."""
+    declaration: str = ""
+    """The line of a profile that would allow it."""
+
+
+@dataclass(frozen=True)
+class Deviation:
+    """A way of computing that a profile can declare."""
+
+    kind: str
+    declaration: str
+    types: frozenset[str] | set[str]
+    """It can matter only in a case with one of these."""
+    declare: Callable[[Profile], Profile]
+
+
+def _computed_as(kind: str, **carriers: str) -> Deviation:
+    return Deviation(
+        kind,
+        "; ".join(f'deviations.{name} = "{carrier}"' for name, carrier in carriers.items()),
+        LOSSY_IN_F32 if "i32" in carriers else set(carriers),
+        lambda profile: replace(profile, computed_as={**carriers, **profile.computed_as}),
+    )
+
+
+DEVIATIONS = [
+    _computed_as(
+        "integers beyond i32 are wrong, as if computed in i32", i64="i32", u64="i32", u32="i32"
+    ),
+    _computed_as("integers beyond 2^24 are wrong, as if computed in f32", i32="f32"),
+    Deviation(
+        "integer overflow does not wrap",
+        "deviations.saturate = true",
+        INTEGER_TYPES,
+        lambda profile: replace(profile, saturates=True),
+    ),
+    _computed_as("f64 has only the precision and range of f32", f64="f32"),
+    Deviation(
+        GENERAL_CONVENTIONS["convention: subnormals are kept"],
+        "flush_to_zero = true",
+        REAL_TYPES,
+        lambda profile: replace(profile, flush_to_zero=True),
+    ),
+]
+
+
+def symptom_of(
+    verdict: Verdict, types: set[str], profile: Profile, judge: Callable[[Profile], Verdict]
+) -> Symptom:
+    """The first deviation that would change the verdict, with those before it, or else its kind.
+
+    `judge` gives the verdict on the same outputs under another profile.
+    """
+    if verdict.worst is None:
+        return Symptom(verdict.outcome, "a wrong shape or type")
+    for deviation in (x for x in DEVIATIONS if x.types & types):
+        profile = deviation.declare(profile)
+        if judge(profile).outcome not in {verdict.outcome, "fail"}:
+            return Symptom(verdict.outcome, deviation.kind, True, deviation.declaration)
+    if kind := GENERAL_CONVENTIONS.get(verdict.worst.rule):
+        return Symptom(verdict.outcome, kind, True)
+    return Symptom(verdict.outcome)
+
+
+def gist(message: str) -> str:
+    """A plugin's message without the names and numbers that vary from case to case."""
+    return re.sub(r"""'[^']*'|"[^"]*"|\[[^\]]*\]|\([^)]*\)|[\w/.]*\d[\w/.]*""", "_", message)[:160]
