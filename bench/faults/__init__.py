@@ -1,0 +1,1 @@
+"""Plants faults in the reference evaluator, and counts those that the generated suite catches."""
