@@ -23,8 +23,8 @@ def mvn_1(_: Schema) -> Iterator[Layout]:
     yield Layout("samples", (2, 3, 3, 5), across_channels=True, **scaled)
     yield Layout("mean_only", (1, 2, 5, 7))
     yield Layout("matrix", (3, 19), across_channels=True, **scaled)
-    yield Layout("volume", (1, 2, 2, 3, 4), **scaled)
-    yield Layout("listed_axes", (2, 3, 2, 4), reduction_axes=[2, 3], **scaled)
+    yield Layout("volume", (1, 2, 2, 3, 4), normalize_variance=True, eps=1e-3)
+    yield Layout("listed_axes", (2, 3, 2, 4), reduction_axes=[-2, -1], **scaled)
     yield Layout("last_axis", (1, 2, 3, 7), reduction_axes=[3], **scaled)
     yield Layout("no_spatial_axes", (2, 3), **scaled)
     yield Layout("empty", (2, 3, 0), **scaled)
@@ -43,7 +43,7 @@ def mvn_6(_: Schema) -> Iterator[Layout]:
     yield layout("eight_wide", (1, 8), [1])
     yield layout("long_axis", (1, 300), [1])
     yield layout("channels", (2, 2, 3, 5), [3, 2])
-    yield layout("middle_axis", (2, 5, 19), [1])
+    yield layout("middle_axis", (2, 5, 19), [-2])
     yield layout("outer_axis", (35, 3), [0])
     yield layout("apart", (2, 3, 2, 5), [0, 2, -1])
     yield layout("all_axes", (2, 3, 4), [0, 1, 2])
@@ -78,7 +78,7 @@ def attention(_: Schema) -> Iterator[Layout]:
     yield Layout("no_queries", (1, 0, 3), (1, 4, 3), (1, 4, 2))
     yield Layout("no_keys", (1, 2, 3), (1, 0, 3), (1, 0, 2))
     yield Layout("prefill", *[(1, 4, 48, 64)] * 3, causal=True).large()
-    yield Layout("decode", (1, 4, 1, 64), *[(1, 4, 130, 64)] * 2).large()
+    yield Layout("decode", (1, 4, 1, 72), *[(1, 4, 300, 72)] * 2).large()
 
     def masked(name: str, *more: object, **attributes: object) -> Layout:
         shapes = (2, 2, 4, 3), (2, 2, 5, 3), (2, 2, 5, 2)

@@ -19,6 +19,7 @@ def matmul(_: Schema) -> Iterator[Layout]:
     yield Layout("vectors", (35,), (35,), transpose_a=True)
     yield Layout("row_by_rows", (1, 21), (5, 21), transpose_b=True)
     yield Layout("batch", (2, 1, 4, 3), (3, 3, 5))
+    yield Layout("squares", (2, 4, 4), (2, 4, 4), transpose_a=True, transpose_b=True)
     yield Layout("shared_right", (2, 3, 4), (1, 1, 4, 5))
     yield Layout("batch_vector", (4,), (2, 4, 3))
     yield Layout("one_term", (5, 1), (1, 9))
@@ -84,4 +85,4 @@ def group_convolution(_: Schema) -> Iterator[Layout]:
     yield Layout("no_groups", (1, 0, 3), (0, 2, 2, 2))
     yield Layout("no_batch", (0, 2, 3), (2, 1, 1, 2))
     yield Layout("depthwise_block", (1, 48, 28, 28), (48, 1, 1, 3, 3), **padded).large()
-    yield Layout("grouped_block", (1, 64, 14, 14), (4, 16, 16, 3, 3), **padded).large()
+    yield Layout("grouped_block", (1, 128, 14, 14), (4, 8, 32, 3, 3), **padded).large()

@@ -3,13 +3,30 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from opref._core import Schema
+from opref.arrays import Array
 from opref.cases.families.products import dilated_layouts, window_layouts
-from opref.cases.layouts import Layout, layouts_for
+from opref.cases.layouts import Data, Input, Layout, layouts_for
+
+LONG = 17 * 17
+
+
+def _each_decides(drawn: Array) -> Array:
+    """Rows of `LONG` values near 1, in which each place in turn holds the greatest, then the least.
+
+    In plain random data, some places of a long row never hold its extreme, and its product leaves
+    the type's range.
+    """
+    row, place = np.divmod(np.arange(drawn.size).reshape(drawn.shape), LONG)
+    extremes = np.where(row < LONG, 2, 0.5)
+    values = np.where(place == row % LONG, extremes, 1 + drawn.astype(np.float64) / 64)
+    return values.astype(drawn.dtype)
 
 
 @layouts_for("ReduceSum-1", "ReduceMean-1", "ReduceProd-1", "ReduceMax-1", "ReduceMin-1")
-def reduction(_: Schema) -> Iterator[Layout]:
+def reduction(op: Schema) -> Iterator[Layout]:
     yield Layout("rows", (9, 19), [1])
     yield Layout("columns", (6, 19), [0], keep_dims=True).swept()
     yield Layout("long_rows", (2, 67), [1]).swept()
@@ -27,13 +44,18 @@ def reduction(_: Schema) -> Iterator[Layout]:
     yield Layout("no_slices", (0, 3), [1], keep_dims=True)
     yield Layout("feature_map", (1, 128, 14, 14), [2, 3], keep_dims=True).large()
     yield Layout("tokens", (128, 384), [-1]).large()
+    if op.accuracy not in {"sum", "mean"}:
+        yield Layout("each_decides", Data((2, LONG, LONG), adjust=_each_decides), [2]).large()
+    if op.name == "ReduceProd-1":
+        # Drawn integers give products that either fit a double or overflow.
+        yield Layout("long_product", Input([2**31 + 1, 2**30 + 3]), [0]).only("i64")
 
 
 def _pool_layouts(op: Schema, **common: Any) -> Iterator[Layout]:
     """Each list that the op has is spelled out, as in real models."""
     choices = {attribute.name: attribute.choices for attribute in op.attributes}
 
-    def layout(name: str, shape: tuple[int, ...], taps: tuple[int, ...], **given: Any) -> Layout:
+    def layout(name: str, shape: object, taps: tuple[int, ...], **given: Any) -> Layout:
         plain = {"strides": 1, "dilations": 1, "pads_begin": 0, "pads_end": 0}
         lists = {key: [value] * len(taps) for key, value in plain.items() if key in choices}
         suffix = "_exclude_pad" if common.get("exclude-pad") else ""
@@ -49,8 +71,11 @@ def _pool_layouts(op: Schema, **common: Any) -> Iterator[Layout]:
         yield layout(f"same_{mode}", (1, 2, 7), (2,), rounding_type=mode, **same)
     yield layout("only_padding", (1, 2, 2), (2,), pads_begin=[2], pads_end=[2]).swept()
     yield layout("no_batch", (0, 2, 3), (2,))
-    yield layout("feature_map", (1, 32, 28, 28), (3, 3), **halving).large()
-    for axis in (1, 2, -1) if "axis" in choices else ():
+    yield layout("feature_map", (1, 32, 20, 38), (3, 3), **halving).large()
+    is_mean = op.accuracy == "mean"
+    planes = (1, 128, 17, 17) if is_mean else Data((2, LONG, 17, 17), adjust=_each_decides)
+    yield layout("global", planes, (17, 17)).large()
+    for axis in (2, -1, -3) if "axis" in choices else ():
         yield layout(f"axis_{axis}", (2, 2, 3, 4), (2, 2), axis=axis)
 
 

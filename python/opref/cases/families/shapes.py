@@ -11,6 +11,7 @@ def concat(_: Schema) -> Iterator[Layout]:
     yield Layout("columns", (3, 5), (3, 1), (3, 9), axis=1)
     yield Layout("rows", (2, 3), (1, 3), axis=0)
     yield Layout("negative_axis", (2, 1, 3), (2, 4, 3), axis=-2)
+    yield Layout("equal_parts", (2, 2, 3), (2, 2, 3), axis=-2)
     yield Layout("alone", (2, 3), axis=-1)
     yield Layout("with_empty", (2, 0), (2, 3), (2, 0), axis=1)
 
@@ -19,7 +20,7 @@ def concat(_: Schema) -> Iterator[Layout]:
 def split(_: Schema) -> Iterator[Layout]:
     yield Layout("columns", (3, 9), 1, num_splits=3)
     yield Layout("rows", (4, 3), 0, num_splits=2)
-    yield Layout("negative_axis", (2, 4, 3), -2, num_splits=4)
+    yield Layout("negative_axis", (2, 4, 4), -2, num_splits=4)
     yield Layout("whole", (2, 3), 0, num_splits=1)
     yield Layout("empty", (2, 0), 1, num_splits=2)
 
@@ -28,7 +29,7 @@ def split(_: Schema) -> Iterator[Layout]:
 def variadic_split(_: Schema) -> Iterator[Layout]:
     yield Layout("columns", (3, 9), 1, [2, 6, 1])
     yield Layout("rest", (7, 3), [0], [2, -1, 1])
-    yield Layout("negative_axis", (2, 4, 3), -2, [3, 1])
+    yield Layout("negative_axis", (2, 4, 4), -2, [3, 1])
     yield Layout("whole", (2, 3), 0, [-1])
     yield Layout("empty_parts", (2, 3), 1, [0, 3, -1])
     yield Layout("run_time", (2, 5), 1, Input([4, 1]))
@@ -51,7 +52,7 @@ def squeeze(op: Schema) -> Iterator[Layout]:
     yield Layout("named", (1, 3, 1, 5, 1), [2, 0])
     yield Layout("all", (1, 3, 1, 5))
     yield Layout("empty_list", (1, 3, 1), [])
-    yield Layout("negative_axis", (1, 3, 1), -1)
+    yield Layout("negative_axis", (3, 1, 2, 1), -3)
     yield Layout("repeated", (1, 1, 3), [0, -3])
     yield Layout("to_scalar", (1,), [0])
     yield Layout("empty", (0, 1), [1])
@@ -77,6 +78,7 @@ def transpose(_: Schema) -> Iterator[Layout]:
     yield Layout("channels_first", (1, 5, 7, 3), [0, 3, 1, 2])
     yield Layout("heads", (2, 3, 2, 16), [0, 2, 1, 3])
     yield Layout("rank6", (2, 3, 2, 2, 3, 2), [0, 3, 4, 1, 5, 2])
+    yield Layout("cube", (3, 3, 3), [1, 2, 0])
     yield Layout("reversed", (2, 3, 4), [])
     yield Layout("identity", (2, 3), [0, 1])
     yield Layout("unit_axis", (1, 5), [1, 0])
@@ -95,7 +97,7 @@ def broadcast(op: Schema) -> Iterator[Layout]:
     yield Layout("to_empty", (2, 1), [2, 0])
     yield Layout("run_time", (3,), Input([2, 3]))
     yield Layout("mapped", (3, 5), [3, 2, 5, 2], [0, 2], mode="explicit").swept()
-    yield Layout("mapped_one", (1, 2), [3, 2, 4], [0, 1], mode="explicit")
+    yield Layout("mapped_one", (1, 2), [3, 2, 2], [0, 1], mode="explicit")
     yield Layout("feature_map", (40, 1, 1), [1, 40, 28, 30]).large()
     yield Layout("mapped_scalar", (), [2, 3], [], mode="explicit")
     if op.name == "Broadcast-3":

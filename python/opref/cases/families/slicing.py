@@ -14,7 +14,7 @@ def slices(_: Schema) -> Iterator[Layout]:
     yield Layout("window", (5, 9), [2, 1], [9, 4], [2, 1], [1, 0])
     yield Layout("reversed", (2, 35), [-1], [LEAST], [-1], [-1]).swept()
     yield Layout("default_axes", (4, 5, 2), [1, -4], [3, -1], [1, 1])
-    yield Layout("to_the_end", (3, 7), [2], [GREATEST], [1], [1])
+    yield Layout("to_the_end", (2, 7, 3), [2], [GREATEST], [1], [-2])
     yield Layout("clamped", (3, 7), [-9, 99], [9, -99], [1, -3])
     yield Layout("backward_from_before", (3,), [-5], [-9], [-1])
     yield Layout("huge_steps", (3, 4), [1, 2], [GREATEST, LEAST], [GREATEST, LEAST])
