@@ -5,11 +5,10 @@ import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bench.faults.hunts import ATOL, FAULTS, PLAIN_TYPES, RTOL, Hunt
+from bench.faults.hunts import ATOL, FAULTS, GOAL, PLAIN_TYPES, RTOL, Hunt
 from bench.faults.op_sets import named
+from opref.cases.generator import generate_cases
 from opref.cli.common import print_columns
-
-GOAL = 0.95
 
 
 class Score(NamedTuple):
@@ -34,7 +33,7 @@ def main() -> int:
 
     scores, misses, false_alarms = [], [], []
     for op in named(*arguments.ops):
-        hunt = Hunt(op, arguments.seed)
+        hunt = Hunt(op, generate_cases([op], seed=arguments.seed))
         false_alarms += hunt.false_alarms()
         for fault in hunt.faults:
             is_caught = hunt.first_fail(fault) is not None

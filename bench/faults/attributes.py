@@ -32,7 +32,9 @@ def ignoring(attribute: _core.Attribute, call: Call) -> list[Array]:
     value = NEUTRAL.get(attribute.name) if attribute.required else attribute.default
     if attribute.name == "strides":
         value = [1] * len(call.op.attributes["strides"])
-    return call.misread(**{attribute.name: value})
+    # Broadcast's default mode does not read `axes_mapping`.
+    inputs = call.inputs[:2] if call.family == "Broadcast" else call.inputs
+    return call.misread(inputs, **{attribute.name: value})
 
 
 def ignoring_input(position: int, call: Call) -> list[Array]:

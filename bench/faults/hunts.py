@@ -1,7 +1,7 @@
 """Looks for a fault in two ways: with the generated suite, and with a fixed tolerance."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -12,23 +12,23 @@ from bench.faults.plugin import Fault, FaultyPlugin, Kernel
 from opref import Profile, _core
 from opref.arrays import REAL_TYPES, Array, element_type_of
 from opref.cases.case import Case
-from opref.cases.generator import generate_cases
 from opref.cases.layouts import Input, layouts_of
 from opref.validate.result import Result
 from opref.validate.tester import Tester
 
 FAULTS = [x for part in (arithmetic, precision, addressing, attributes) for x in part.faults()]
 RTOL, ATOL = 1e-3, 1e-5
+GOAL = 0.95
 PLAIN_TYPES = "f32|integer|boolean"
 
 
 class Hunt:
-    """The default suite of one op, made once for all of its faults."""
+    """The cases of one op, made once for all of its faults."""
 
-    def __init__(self, op: str, seed: int = 0) -> None:
+    def __init__(self, op: str, cases: Iterable[Case]) -> None:
         self.op = op
         self.faults = [fault for fault in FAULTS if op in fault.ops]
-        self.cases = list(generate_cases([op], seed=seed))
+        self.cases = list(cases)
 
     def results(self, kernel: Kernel) -> Iterator[Result]:
         """What the suite makes of a plugin with this kernel."""
@@ -81,13 +81,16 @@ class Hunt:
 
         plain = []
         for case in self.cases:
-            *_, layout, flavour = case.name.split("/")
-            # No fault depends on which operands are constants.
-            if flavour == "normal" and ("." not in layout or case.dynamic_axes):
+            if case.name.endswith("/normal") and not only_moves_constants(case):
                 runs = [{i: standard(case, i, x) for i, x in run.items()} for run in case.runs]
                 expected = [x for run in runs for x in case.model().evaluate(list(run.values()))]
                 plain.append((replace(case, runs=tuple(runs)), expected))
         return plain
+
+
+def only_moves_constants(case: Case) -> bool:
+    """Whether the case repeats another with other operands constant, which no fault depends on."""
+    return case.name.split("/")[2].endswith((".weights", ".constant", ".runtime"))
 
 
 def _is_close(actual: Array, expected: Array) -> bool:
