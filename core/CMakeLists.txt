@@ -6,7 +6,9 @@ target_sources(opref_ops PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/catalog_entries.cpp
 target_link_libraries(opref_ops PUBLIC opref::reference)
 
 opref_library(core src/graph src/ir src/runtime src/judge)
-target_link_libraries(opref_core PUBLIC opref::ops PRIVATE pugixml::pugixml)
+find_package(nlohmann_json 3 REQUIRED)
+target_link_libraries(opref_core PUBLIC opref::ops
+  PRIVATE pugixml::pugixml $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 # This code is bookkeeping, where -O3 buys nothing but build time.
 foreach(target opref_ops opref_core)

@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(nlohmann_json 3 REQUIRED)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
@@ -7,7 +6,7 @@ target_link_libraries(unit_tests PRIVATE opref::core GTest::gtest_main PkgConfig
 target_include_directories(unit_tests PRIVATE ${PROJECT_SOURCE_DIR}/reference)
 
 add_executable(conformance_tests conformance/vectors_test.cpp)
-target_link_libraries(conformance_tests PRIVATE opref::core GTest::gtest nlohmann_json::nlohmann_json)
+target_link_libraries(conformance_tests PRIVATE opref::core GTest::gtest)
 
 set(levels baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -24,6 +23,8 @@ foreach(program unit conformance)
   endforeach()
 endforeach()
 
-# Built here so that it is linted; a Python test builds it against the installed package.
+# Built here so that they are linted; a Python test builds them against the installed package.
 add_executable(cpp_example ../examples/cpp/main.cpp)
 target_link_libraries(cpp_example PRIVATE opref::core)
+add_executable(gtest_example ../examples/cpp/backend_test.cpp)
+target_link_libraries(gtest_example PRIVATE opref::core GTest::gtest)

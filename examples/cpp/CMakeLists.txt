@@ -4,3 +4,7 @@ project(example LANGUAGES CXX)
 find_package(opref REQUIRED)
 add_executable(example main.cpp)
 target_link_libraries(example PRIVATE opref::core)
+
+find_package(GTest REQUIRED)
+add_executable(backend_test backend_test.cpp)
+target_link_libraries(backend_test PRIVATE opref::core GTest::gtest)

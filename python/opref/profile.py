@@ -45,7 +45,8 @@ class Profile:
 
     def __post_init__(self) -> None:
         self.to_core()
-        self.supported_types()
+        if not self.supported_types():
+            raise Error("types is empty")
 
     def to_core(self) -> _core.Profile:
         """The part that the judge reads."""

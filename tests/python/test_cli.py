@@ -10,24 +10,14 @@ import pytest
 import opref
 from opref import ops
 from opref.cases import read_suite
-from opref.cli import main
 from opref.inputs import make_inputs
 from support import assert_same, f32, small_network
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    """Runs a command beside small.xml, and gives its status and all that it printed."""
-    monkeypatch.chdir(tmp_path)
+def run(run):
+    """Runs a command beside small.xml."""
     small_network().save("small.xml")
-
-    def run(command):
-        try:
-            status = main(command.split())
-        except SystemExit as stop:
-            status = stop.code
-        return status, "".join(capsys.readouterr())
-
     return run
 
 
@@ -87,6 +77,21 @@ def test_narrow_types_as_numpy_saves_them(run, dtype):
         ("generate --ops relu -o .", "is the current folder"),
         ("validate --plugin openvino:TPU small.xml", 'OpenVINO has no device "TPU"'),
         ("validate --plugin nothing:Here small.xml", "cannot load the plugin"),
+        ("validate --plugin openvin:CPU", 'did you mean "openvino"?'),
+        ("validate --plugin openvino --property NUM_STREEMS=1", 'did you mean "NUM_STREAMS"?'),
+        ("validate --plugin openvino:X --library nowhere.so", "nowhere.so"),
+        ("validate --plugin command:nowhere", '"nowhere" is no program'),
+        ("validate --plugin opref --property a=b", "unexpected keyword argument 'properties'"),
+        ("validate --plugin opref --case ReLU-1/nothing", "no case matches"),
+        ("validate --plugin opref --shard 0/2", "from 1 to N"),
+        ("validate --plugin opref --timeout nan", "is not above 0"),
+        ("validate --plugin opref --profile f17", 'there is no profile "f17"'),
+        ("validate --plugin opref --expected-failures none.txt", "cannot read none.txt"),
+        ("validate --plugin opref --report .", "which is no part of a report"),
+        ("validate --plugin opref small.xml --ops relu", "--ops is only for a suite"),
+        ("validate --plugin opref --inputs wide.npz", "--inputs is only for a model"),
+        ("check .", "is not the manifest of a suite"),
+        ("check small.xml", "needs --outputs"),
     ],
 )
 def test_bad_input_exits_with_2(run, command, message):
@@ -95,6 +100,7 @@ def test_bad_input_exits_with_2(run, command, message):
     status, text = run(command)
     assert status == 2
     assert message in text
+    assert not Path("opref-reports").exists()
 
 
 def contents(folder):

@@ -50,3 +50,10 @@ def test_cpp_example_builds_against_the_installed_package(tmp_path):
     )
     output_of("cmake", "--build", build)
     assert output_of(build / "example").startswith("largest: 6\nfail: 1 of 3 elements")
+
+    output_of(sys.executable, "-m", "opref", "generate", "--ops", "relu", "-o", tmp_path / "suite")
+    command = [build / "backend_test", tmp_path / "suite"]
+    assert "[       OK ] ReLU_1.f32/row.dynamic/normal" in output_of(*command)
+    strict = subprocess.run([*command, "--strict"], capture_output=True, text=True, check=False)
+    assert strict.returncode == 1
+    assert "[  FAILED  ] ReLU_1.f32/row/nan" in strict.stdout

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from opref import _core
 from opref.cases.case import Case
+from opref.validate.edits import private_operands
 from opref.validate.shrinker import Shrinker
 from opref.validate.symptoms import Symptom
 from opref.validate.tester import LATE_CRASH, Tester
@@ -32,11 +33,17 @@ class Evidence:
 
     cause: Cause
     trial: Trial
-    is_shrunk: bool = False
+    traits: tuple[str, ...] | None = None
+    """Once it is shrunk: those of the cause's traits that it still needs."""
     recurs: bool | None = None
     """Whether it failed again in a fresh start of the plugin; None if that was not tried."""
     user_data: str = ""
     """What it still holds of a user's model: "weights", "inputs", both or nothing."""
+
+    @property
+    def is_shrunk(self) -> bool:
+        """Whether the case has been made as small as it could be."""
+        return self.traits is not None
 
 
 def diagnose(trial: Trial, tester: Tester | None) -> Evidence:
@@ -73,17 +80,22 @@ def shrink(evidence: Evidence, tester: Tester, private_seed: int | None) -> Evid
     if cause.symptom == LATE_CRASH or tester.test(trial.case).symptom != trial.symptom:
         return Evidence(cause, trial, recurs=False, user_data=user_data)
     if trial.case.violates:
-        return Evidence(cause, trial, is_shrunk=True, recurs=True)
-    shrinker = Shrinker(tester, trial)
+        return Evidence(cause, trial, (), recurs=True)
+    shrinker, private = Shrinker(tester, trial), private_operands(trial.case)
     if private_seed is not None:
-        user_data = shrinker.anonymise(private_seed)
+        user_data = shrinker.anonymise(private, private_seed)
     shrinker.shrink()
+    # In a large case, taking a trait out can hide the fault by chance.
+    needed = {EMPTY, *shrinker.remove_traits(cause.traits)}
+    traits = tuple(x for x in cause.traits if x in needed)
+    if traits != cause.traits:
+        shrinker.shrink()
     if user_data and private_seed is not None:
-        user_data = shrinker.anonymise(private_seed)
+        user_data = shrinker.anonymise(private, private_seed)
     tester.forget()
     last = tester.test(shrinker.case)
     if last.symptom == trial.symptom:
-        return Evidence(cause, last, is_shrunk=True, recurs=True, user_data=user_data)
+        return Evidence(cause, last, traits, recurs=True, user_data=user_data)
     return Evidence(cause, trial, recurs=True, user_data=user_data and "weights and inputs")
 
 

@@ -165,17 +165,18 @@ def _plainer_arrays(array: Array) -> Iterator[Array]:
 def anonymised(case: Case, numbers: set[int], seed: int) -> Case:
     """The case with random values of about the same size in those tensors."""
     random = np.random.default_rng(seed)
-    data = data_operands(case)
     for run in range(len(case.runs)):
-        private = {
-            x: a for x, a in case.tensors(run).items() if x in numbers & data and is_private(a)
-        }
-        case = case.with_tensors({x: _random_like(a, random) for x, a in private.items()}, run)
+        chosen = {x: array for x, array in case.tensors(run).items() if x in numbers and array.size}
+        case = case.with_tensors({x: _random_like(a, random) for x, a in chosen.items()}, run)
     return case
 
 
-def is_private(array: Array) -> bool:
-    """Whether a tensor could hold weights or a user's data, rather than a scale or a shape."""
+def private_operands(case: Case) -> set[int]:
+    """The tensors that could hold weights or a user's data, rather than a scale or a shape."""
+    return {x for x in data_operands(case) if _is_private(case.tensors()[x])}
+
+
+def _is_private(array: Array) -> bool:
     element_type = element_type_of(array)
     if element_type in INTEGER_TYPES:
         return array.size > LARGEST_SETTING

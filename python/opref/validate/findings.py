@@ -28,7 +28,8 @@ class Finding:
     @property
     def declaration(self) -> str:
         """What a profile could say to allow it, if anything."""
-        return self.examples[0].cause.symptom.declaration
+        symptoms = (x.trial.symptom for x in self.examples if x.trial.symptom)
+        return "; ".join(sorted({line for x in symptoms for line in x.declarations}))
 
     @property
     def is_expected(self) -> bool:
@@ -78,24 +79,31 @@ def gather(
 
     def rank(item: tuple[Cause, list[Cause]]) -> tuple[int, int, str]:
         count = sum(len(members[cause]) for cause in item[1])
-        return -BEST_FIRST.index(item[0].symptom.outcome), -count, repr(item[0])
+        return -max(map(_badness, item[1])), -count, repr(item[0])
 
     findings = []
     for number, (key, causes) in enumerate(sorted(by_op.items(), key=rank), 1):
         examples = _best_for_each_op([evidence[cause] for cause in causes])
         results = [replace(x, finding=number) for cause in causes for x in members[cause]]
         title = _title(key, [x.cause.ops for x in examples], types_of(causes))
-        findings.append(Finding(number, key.symptom.outcome, title, results, examples))
+        findings.append(
+            Finding(number, examples[0].cause.symptom.outcome, title, results, examples)
+        )
     return findings
+
+
+def _badness(cause: Cause) -> int:
+    return BEST_FIRST.index(cause.symptom.outcome)
 
 
 def _refined(evidence: Evidence) -> Cause:
     """Once it is shrunk, the attributes that a case still has say more than its layout did."""
     cause, case = evidence.cause, evidence.trial.case
     if cause.symptom.is_general:
-        return Cause(cause.symptom, ())
+        return Cause(replace(cause.symptom, outcome=""), ())
     if case.violates:
         return cause
+    cause = cause if evidence.traits is None else replace(cause, traits=evidence.traits)
     if not evidence.is_shrunk or SELF_EXPLAINING_TRAITS.intersection(cause.traits):
         return replace(cause, layout="")
     given = {
@@ -116,9 +124,9 @@ def _is_set(value: object, attribute: _core.Attribute) -> bool:
 
 
 def _best_for_each_op(evidence: list[Evidence]) -> list[Evidence]:
-    def rank(item: Evidence) -> tuple[bool, int, int, str]:
+    def rank(item: Evidence) -> tuple[int, bool, int, int, str]:
         case = item.trial.case
-        return not item.recurs, len(case.steps) or 2, case.size, case.name
+        return -_badness(item.cause), not item.recurs, len(case.steps) or 2, case.size, case.name
 
     best: dict[tuple[str, ...], Evidence] = {}
     for item in sorted(evidence, key=rank):

@@ -1,7 +1,7 @@
 """Finds what a failure depends on, and the smallest case that still shows it."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 
 from opref._core import Error
@@ -9,7 +9,7 @@ from opref.cases.case import Case
 from opref.validate import edits
 from opref.validate.cuts import Cutter
 from opref.validate.tester import Tester
-from opref.validate.traits import REMOVALS, data_operands, value_traits
+from opref.validate.traits import REMOVALS, value_traits
 from opref.validate.trial import Trial
 
 MOST_ATTEMPTS = 400
@@ -42,20 +42,18 @@ class Shrinker:
             pass
         self._deadline = time.monotonic() + MOST_SECONDS
 
-    def remove_traits(self) -> tuple[str, ...]:
+    def remove_traits(self, names: Collection[str] = REMOVALS) -> tuple[str, ...]:
         """Removes each trait that the failure does not need, and gives those that it does."""
         needed = []
-        for name, remove in REMOVALS.items():
-            if self._is_spent():
-                break
-            if (plainer := remove(self.case)) and not self._adopts(plainer, guarded=False):
+        for name in (x for x in REMOVALS if x in names):
+            plainer = REMOVALS[name](self.case)
+            if plainer and not self._adopts(plainer, guarded=False):
                 needed.append(name)
         return tuple(needed)
 
-    def anonymise(self, seed: int) -> str:
-        """Replaces a user's data by random values if the failure stays. Says what is left of it."""
-        case, tensors = self.case, self.case.tensors()
-        private = {x for x in data_operands(case) if edits.is_private(tensors[x])}
+    def anonymise(self, private: set[int], seed: int) -> str:
+        """Replaces those tensors by random ones if the failure stays. Says which kinds are left."""
+        case = self.case
         weights, inputs = private & case.constants.keys(), private - case.constants.keys()
         options = {"": private, "inputs": weights, "weights": inputs}
         for left, numbers in options.items():

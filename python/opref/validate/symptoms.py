@@ -1,14 +1,14 @@
 """How a result is wrong, as far as that shows without running the plugin again."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 
 from opref._core import Verdict
 from opref.arrays import INTEGER_TYPES, REAL_TYPES
 from opref.profile import Profile
 
-LOSSY_IN_F32 = {"i32", "u32", "i64", "u64"}
+BEYOND_I32 = ["i64", "u64", "u32"]
 GENERAL_CONVENTIONS = {
     "convention: zeros have IEEE 754's signs": "zeros have the wrong sign",
     "convention: subnormals are kept": "subnormals become zero",
@@ -25,8 +25,8 @@ class Symptom:
     """Such as "a wrong shape or type"; empty if it is just the values."""
     is_general: bool = False
     """Whether the kind is a cause in itself, whatever the op."""
-    declaration: str = ""
-    """The line of a profile that would allow it."""
+    declarations: tuple[str, ...] = field(default=(), compare=False)
+    """The lines of a profile that would allow it."""
 
 
 @dataclass(frozen=True)
@@ -34,37 +34,33 @@ class Deviation:
     """A way of computing that a profile can declare."""
 
     kind: str
-    declaration: str
-    types: frozenset[str] | set[str]
-    """It can matter only in a case with one of these."""
+    lines: dict[str, str]
+    """For each element type that it can matter in, the line that declares it."""
     declare: Callable[[Profile], Profile]
 
 
-def _computed_as(kind: str, **carriers: str) -> Deviation:
+def _computed_as(kind: str, carriers: dict[str, str], also: Sequence[str] = ()) -> Deviation:
+    """`also` lists the types that an earlier deviation has turned into the first of these."""
+    lines = {name: f'deviations.{name} = "{carrier}"' for name, carrier in carriers.items()}
     return Deviation(
         kind,
-        "; ".join(f'deviations.{name} = "{carrier}"' for name, carrier in carriers.items()),
-        LOSSY_IN_F32 if "i32" in carriers else set(carriers),
+        dict.fromkeys(also, next(iter(lines.values()))) | lines,
         lambda profile: replace(profile, computed_as={**carriers, **profile.computed_as}),
     )
 
 
 DEVIATIONS = [
-    _computed_as(
-        "integers beyond i32 are wrong, as if computed in i32", i64="i32", u64="i32", u32="i32"
-    ),
-    _computed_as("integers beyond 2^24 are wrong, as if computed in f32", i32="f32"),
+    _computed_as("integers beyond i32 are wrong", dict.fromkeys(BEYOND_I32, "i32")),
+    _computed_as("integers beyond 2^24 are wrong, as if in f32", {"i32": "f32"}, BEYOND_I32),
     Deviation(
         "integer overflow does not wrap",
-        "deviations.saturate = true",
-        INTEGER_TYPES,
+        dict.fromkeys(INTEGER_TYPES, "deviations.saturate = true"),
         lambda profile: replace(profile, saturates=True),
     ),
-    _computed_as("f64 has only the precision and range of f32", f64="f32"),
+    _computed_as("f64 has only the precision and range of f32", {"f64": "f32"}),
     Deviation(
         GENERAL_CONVENTIONS["convention: subnormals are kept"],
-        "flush_to_zero = true",
-        REAL_TYPES,
+        dict.fromkeys(REAL_TYPES, "flush_to_zero = true"),
         lambda profile: replace(profile, flush_to_zero=True),
     ),
 ]
@@ -79,10 +75,11 @@ def symptom_of(
     """
     if verdict.worst is None:
         return Symptom(verdict.outcome, "a wrong shape or type")
-    for deviation in (x for x in DEVIATIONS if x.types & types):
+    for deviation in (x for x in DEVIATIONS if x.lines.keys() & types):
         profile = deviation.declare(profile)
         if judge(profile).outcome not in {verdict.outcome, "fail"}:
-            return Symptom(verdict.outcome, deviation.kind, True, deviation.declaration)
+            lines = {deviation.lines[x] for x in deviation.lines.keys() & types}
+            return Symptom(verdict.outcome, deviation.kind, True, tuple(sorted(lines)))
     if kind := GENERAL_CONVENTIONS.get(verdict.worst.rule):
         return Symptom(verdict.outcome, kind, True)
     return Symptom(verdict.outcome)

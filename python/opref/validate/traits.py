@@ -24,7 +24,8 @@ class ValueTrait:
     types: frozenset[str]
     marks: Callable[[Array, float], Array]
     """Finds it among elements in f64, given the type's least normal number."""
-    tamed: Callable[[Array], Array] = np.ones_like
+    tamed: Callable[[Array], Array]
+    """Ordinary values for such elements. They keep their signs, on which a fault may depend."""
 
     def find(self, array: Array) -> Array:
         """Where the array has the trait."""
@@ -57,11 +58,14 @@ def _mantissas(x: Array) -> Array:
 
 
 VALUE_TRAITS = [
-    ValueTrait("NaN", REAL_TYPES, lambda x, _: np.isnan(x)),
-    ValueTrait("an infinity", REAL_TYPES, lambda x, _: np.isinf(x)),
+    ValueTrait("NaN", REAL_TYPES, lambda x, _: np.isnan(x), np.ones_like),
+    ValueTrait("an infinity", REAL_TYPES, lambda x, _: np.isinf(x), np.sign),
     ValueTrait("-0", REAL_TYPES, lambda x, _: (x == 0) & np.signbit(x), np.zeros_like),
     ValueTrait(
-        "a subnormal", REAL_TYPES, lambda x, least: (x != 0) & (abs(x) < min(least, 2**-12))
+        "a subnormal",
+        REAL_TYPES,
+        lambda x, least: (x != 0) & (abs(x) < min(least, 2**-12)),
+        _mantissas,
     ),
     ValueTrait(
         "a large value",
