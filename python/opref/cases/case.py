@@ -32,7 +32,7 @@ class Label(NamedTuple):
 
     element_type: str
     layout: str = ""
-    """Without its mode."""
+    mode: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,8 +100,13 @@ class Case:
         """What the case is about."""
         parts = self.name.split("/")
         if len(parts) == 4 and parts[0] == self.op:
-            return Label(parts[1].partition("_")[0], parts[2].partition(".")[0])
+            return Label(parts[1].partition("_")[0], *parts[2].partition(".")[::2])
         return Label(next(map(element_type_of, [*self.inputs, *self.constants.values()]), ""))
+
+    @property
+    def family(self) -> str:
+        """What its name shares with its other modes and flavours."""
+        return self.name.rpartition("/")[0].partition(".")[0]
 
     @property
     def element_types(self) -> set[str]:

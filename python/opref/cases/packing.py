@@ -1,9 +1,27 @@
 """Several cases side by side in one model, since a compilation can cost far more than a run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from opref.cases.case import Arrays, Case, Step
+
+MOST_CASES = 24
+MOST_ELEMENTS = 10_000
+"""Of one case."""
+
+
+def can_be_packed(case: Case) -> bool:
+    """Whether the case is small, and another mode of it has its op alone in a model."""
+    return case.label.mode in {"weights", "constant"} and case.size <= MOST_ELEMENTS
+
+
+def packs(cases: Iterable[Case]) -> Iterator[list[Case]]:
+    """Cases of one type in groups: a plugin may choose a precision by the types in a model."""
+    by_type: dict[str, list[Case]] = {}
+    for case in cases:
+        by_type.setdefault(case.label.element_type, []).append(case)
+    for alike in by_type.values():
+        yield from (alike[i : i + MOST_CASES] for i in range(0, len(alike), MOST_CASES))
 
 
 def packed(cases: Sequence[Case]) -> Case:

@@ -2,14 +2,14 @@
 
 import hashlib
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
 from opref import _core
 from opref.arrays import Array, element_type_of
 from opref.cases.case import Case
-from opref.cases.packing import packed
+from opref.cases.packing import can_be_packed, packed, packs
 from opref.plugins.isolated import IsolatedPlugin
 from opref.plugins.protocol import Crash, Plugin, Runner, Timeout, checked_outputs
 from opref.profile import Profile
@@ -17,7 +17,7 @@ from opref.validate.symptoms import Symptom
 from opref.validate.trial import DEATH, Trial, judge_runs, raised, trial_of, unlisted_type
 
 LATE_CRASH = Symptom("crash", "the process dies after earlier cases, but not on any one alone")
-MOST_PACKED_ELEMENTS = 20_000
+RAISED = {"unsupported", "crash", "timeout"}
 
 
 class Tester:
@@ -49,29 +49,46 @@ class Tester:
         return self._trials[key]
 
     def test_all(self, cases: Iterable[Case]) -> Iterator[Trial]:
-        """The same for many. Neighbours that differ only in constants share one compilation."""
-        for _, group in itertools.groupby(cases, lambda case: case.name.rpartition("/")[0]):
-            alike = list(group)
-            yield from (
-                self._test_packed(alike) if _is_worth_packing(alike) else map(self.test, alike)
-            )
+        """The same for many, in order. Those whose data is constant share compilations."""
+        listed = list(cases)
+        trials = {case: self.test(case) for case in listed if not can_be_packed(case)}
+        troubled = {
+            case.family: trial.result.outcome
+            for case, trial in trials.items()
+            if not case.label.mode and trial.result.outcome in RAISED
+        }
+        packable = [case for case in listed if case not in trials]
+        for pack in packs(case for case in packable if case.family not in troubled):
+            trials |= {trial.case: trial for trial in self._test_pack(pack)}
+        for family, alike in itertools.groupby(packable, lambda case: case.family):
+            if family in troubled:
+                is_refused = troubled[family] == "unsupported"
+                trials |= {x.case: x for x in self._test_pack(list(alike), is_refused)}
+        return (trials[case] for case in listed)
 
-    def _test_packed(self, cases: list[Case]) -> Iterator[Trial]:
-        whole = packed(cases)
+    def _test_pack(self, cases: list[Case], is_refused: bool = False) -> list[Trial]:
+        """If that raises, each half is tried; but not for an op that is refused on any data."""
+        if len(cases) == 1:
+            return [self.test(cases[0])]
+        whole, runner = packed(cases), None
         self._compiled = None
         try:
             runner = self._compile(whole)
-            outputs = _run(runner, whole, 0)
+            outputs = iter(_run(runner, whole, 0))
+        except Timeout:
+            return list(map(self.test, cases))
         except Exception as error:
-            trials = [self.test(case) for case in cases]
+            if is_refused and runner is None and not isinstance(error, Crash):
+                return [raised(case, error, None, self.profile) for case in cases]
+            half = len(cases) // 2
+            trials = self._test_pack(cases[:half]) + self._test_pack(cases[half:])
             if isinstance(error, Crash) and all(x.result.outcome != "crash" for x in trials):
                 trials[0] = _late_crash(raised(cases[0], error, None, self.profile))
-            yield from trials
-            return
-        count = len(cases[0].outputs)
-        for i, case in enumerate(cases):
-            own = outputs[i * count : (i + 1) * count]
-            yield self._judge(case, runner, lambda _: own)  # noqa: B023  It is called at once.
+            return trials
+        answers = [[list(itertools.islice(outputs, len(case.outputs)))] for case in cases]
+        return [
+            self._judge(x, runner, own.__getitem__) for x, own in zip(cases, answers, strict=True)
+        ]
 
     def _confirmed(self, case: Case, model_key: bytes) -> Trial:
         """A process can die of damage that an earlier case did, so a new one gets a second try."""
@@ -96,7 +113,7 @@ class Tester:
         if isinstance(runner, Exception):
             return raised(case, runner, None, self.profile)
         trial = self._judge(case, runner, partial(_run, runner, case))
-        if trial.result.outcome in {"crash", "timeout", "unsupported"}:
+        if trial.result.outcome in RAISED:
             self._compiled = None
         return trial
 
@@ -122,17 +139,6 @@ def _run(runner: Runner, case: Case, run: int) -> list[Array]:
 def _late_crash(trial: Trial) -> Trial:
     explanation = f"{trial.result.explanation}; a new process ran this case alone without a crash"
     return replace(trial_of(trial.case, "crash", explanation), symptom=LATE_CRASH)
-
-
-def _is_worth_packing(cases: Sequence[Case]) -> bool:
-    first, last = cases[0], cases[-1]
-    return (
-        first.size * len(cases) <= MOST_PACKED_ELEMENTS
-        and all(len(x.runs) == 1 and not x.violates and not x.dynamic_axes for x in cases)
-        and all((x.op, len(x.outputs)) == (first.op, len(first.outputs)) for x in cases)
-        and list(map(_core.to_bytes, first.constants.values()))
-        != list(map(_core.to_bytes, last.constants.values()))
-    )
 
 
 def _data_of(case: Case) -> Iterator[bytes]:
