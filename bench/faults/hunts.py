@@ -1,5 +1,6 @@
 """Looks for a fault in two ways: with the generated suite, and with a fixed tolerance."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -33,7 +34,9 @@ class Hunt:
     def results(self, kernel: Kernel) -> Iterator[Result]:
         """What the suite makes of a plugin with this kernel."""
         tester = Tester(FaultyPlugin(self.op, kernel), Profile())
-        return (trial.result for trial in tester.test_all(self.cases))
+        # A family at a time, so that a hunt can stop early.
+        for _, family in itertools.groupby(self.cases, lambda case: case.family):
+            yield from (trial.result for trial in tester.test_all(family))
 
     def first_fail(self, fault: Fault) -> Result | None:
         """The case that catches the fault, if any does."""
@@ -90,7 +93,7 @@ class Hunt:
 
 def only_moves_constants(case: Case) -> bool:
     """Whether the case repeats another with other operands constant, which no fault depends on."""
-    return case.name.split("/")[2].endswith((".weights", ".constant", ".runtime"))
+    return case.label.mode in {"weights", "constant", "runtime"}
 
 
 def _is_close(actual: Array, expected: Array) -> bool:
