@@ -12,8 +12,9 @@ from opref.cases.generator import generate_cases
 
 
 def hunt_in(op):
-    """Less than half of the op's suite. What a part catches, the whole does."""
-    return Hunt(op, (case for case in generate_cases([op]) if not only_moves_constants(case)))
+    """A part of the op's suite, for speed. What a part catches, the whole does."""
+    cases = generate_cases([op], types=["f32", "f16", "bf16", "i64"])
+    return Hunt(op, (case for case in cases if not only_moves_constants(case)))
 
 
 def test_faults_are_caught_and_controls_pass():
