@@ -10,7 +10,7 @@ from opref import _core
 from opref.cases import Selection, generate_cases, read_suite, write_suite
 from opref.cases.fusions import recipes
 from opref.cases.generator import batches
-from opref.cases.invalid import invalid_cases
+from opref.cases.invalid import OWN_LIMIT, invalid_cases
 from opref.cases.planner import Draw
 from opref.plugins.reference import ReferencePlugin
 from opref.spec.page import page_of
@@ -47,7 +47,8 @@ def test_each_op_gets_every_mode_and_a_large_case(op):
 @pytest.mark.parametrize("op", CATALOG)
 def test_each_constraint_has_a_case_that_still_violates_it_as_ir(op):
     cases = list(invalid_cases(CATALOG[op]))
-    assert [x.violates for x in cases] == [row["No."] for row in page_of(op).rows("Constraints")]
+    rows = page_of(op).rows("Constraints")
+    assert [x.violates for x in cases] == [x["No."] for x in rows if OWN_LIMIT not in x["Rule"]]
     for case in cases:
         with pytest.raises(opref.Error, match=f"{op} .*violates {case.violates}:"):
             ReferencePlugin().compile(pickle.loads(pickle.dumps(case.model())))(case.inputs)

@@ -315,3 +315,54 @@ def test_validate_judges_by_the_precision_that_the_plugin_used():
     report = opref.validate_model(small_network(), Picky("If-8"), profile="f16")
     assert report.passed
     assert "precision  bf16, not the f16 asked for" in str(report)
+
+
+@pytest.mark.parametrize(
+    ("function", "inputs", "output", "outcome"),
+    [
+        (
+            lambda x: ops.max_pool(x, kernel=[2], strides=[1])[1],
+            [f32([[[-0.0, 0]]])],
+            np.int64([[[0]]]),
+            "differs",
+        ),
+        (
+            lambda x: ops.max_pool(x, kernel=[2], strides=[1])[1],
+            [f32([[[-1, 0]]])],
+            np.int64([[[0]]]),
+            "fail",
+        ),
+        (
+            lambda x: ops.convert(ops.convert(x, "f16"), "i32"),
+            [np.int32([2049])],
+            np.int32([2049]),
+            "differs",
+        ),
+        (
+            lambda x: ops.convert(ops.convert(x, "f16"), "i32"),
+            [np.int32([2049])],
+            np.int32([2051]),
+            "fail",
+        ),
+        (
+            lambda x: ops.reduce_sum(x, [0]),
+            [np.int8([127, 1, -2])],
+            np.array(125, np.int8),
+            "differs",
+        ),
+        (lambda x: ops.reduce_sum(x, [0]), [np.int8([126, 1, -2])], np.array(124, np.int8), "fail"),
+        (lambda x: ops.clamp(x, 300, 400), [np.uint8([7])], np.uint8([44]), "differs"),
+        (ops.hswish, [f32([1e38])], f32([np.inf]), "differs"),
+        (ops.hswish, [f32([1e37])], f32([np.inf]), "fail"),
+        (ops.log, [_core.convert(f32([-1]), "f4e2m1")], _core.convert(f32([-6]), "f4e2m1"), "pass"),
+        (lambda x: ops.slice(x, [-5], [-9], [-1]), [f32([1, 2, 3])], f32([]), "differs"),
+        (lambda x: ops.slice(x, [-3], [-9], [-1]), [f32([1, 2, 3])], f32([]), "fail"),
+        (lambda x: ops.relu(ops.slice(x, [-5], [-9], [-1])), [f32([1, 2, 3])], f32([]), "fail"),
+        (lambda x: ops.range(x, 7.5, 2.5, "i32"), [f32(1)], np.int32([1, 4, 6]), "differs"),
+        (lambda x: ops.range(x, 7.0, 2.0, "i32"), [f32(1)], np.int32([1, 4, 6]), "fail"),
+        (ops.non_zero, [f32([1e-45])], np.zeros((1, 0), np.int64), "differs"),
+        (ops.non_zero, [f32([1e-30])], np.zeros((1, 0), np.int64), "fail"),
+    ],
+)
+def test_a_convention_excuses_only_its_own_edge(function, inputs, output, outcome):
+    assert judge(function, inputs, output).outcome == outcome

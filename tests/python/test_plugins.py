@@ -87,8 +87,10 @@ def test_a_board_runs_a_suite_offline(run):
 
 def test_openvino_by_library_with_properties_and_its_reproducer(run):
     library = Path(openvino.__file__).parent / "libs/libopenvino_intel_cpu_plugin.so"
+    other = library.with_name("libtbb.so.12")
+    assert run(f"validate --plugin openvino:CPU --library {other} {EXP}")[0] == 2, "it is used"
     options = f"--library {library} --property INFERENCE_NUM_THREADS=1 --report out"
-    assert run(f"validate --plugin openvino:MINE {options} {EXP}")[0] == 1
+    assert run(f"validate --plugin openvino:CPU {options} {EXP}")[0] == 1
     assert outcomes() == EXP_OUTCOMES
     [script] = Path("out").glob("findings/*/reproduce.py")
     assert "import opref" not in script.read_text()

@@ -76,7 +76,7 @@ def test_a_suites_page_in_a_browser(run, browser_page):
     assert browser_page.locator(".histograms figure").first.is_visible()
 
     browser_page.click(".matrix td[title^='Exp-1 in f32'] a")
-    finding = browser_page.locator(".finding", has_text="given NaN")
+    finding = browser_page.locator(".finding", has_text="NaN is lost")
     assert "actual   f32[1] {inf}" in finding.inner_text()
     finding.get_by_text("Reproducer").click()
     assert "import openvino" in finding.inner_text()

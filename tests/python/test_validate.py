@@ -107,7 +107,7 @@ def test_strict_fails_a_departure_from_a_convention():
     assert validate_suite(faulty.NoNaN(), RELU).passed
     report = validate_suite(faulty.NoNaN(), RELU, strict=True)
     assert [x.subject for x in report.failures] == RELU_NAN
-    assert [x.title for x in report.findings] == ["ReLU: other values, given NaN"]
+    assert [x.title for x in report.findings] == ["ReLU: NaN is lost"]
 
 
 def test_expected_failures_and_surprise_passes():

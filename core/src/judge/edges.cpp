@@ -85,24 +85,30 @@ void open_overhang(const Application& pool, Ball& out) {
   free_where(out, mask);
 }
 
-/// An index is a convention where equal values tie for it, or NaN takes part.
-void open_ties(const Application& op, Balls& out) {
-  const Tensor x = widened(op.in()[0].center);
+/// Distinct values in the order of `x`, in which the first or else the last of equal ones wins.
+Tensor ranks_of(const Tensor& x, bool last_wins) {
   const auto key = [&](int64_t i) {
-    return std::pair(std::isnan(doubles(x)[i]) ? unbounded : doubles(x)[i], i);
+    return std::pair(std::isnan(doubles(x)[i]) ? unbounded : doubles(x)[i], last_wins ? i : -i);
   };
   std::vector<int64_t> order(x.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, key);
-  // These ranks keep the order of the values, but let the last of equal ones win.
   Tensor ranks = filled(x.shape(), 0);
   for (size_t rank = 0; rank < order.size(); ++rank) {
     ranks.data<double>()[order[rank]] = static_cast<double>(rank);
   }
-  const Tensor last =
-      op.with_data([&](const Ball& /*data*/, size_t /*index*/) { return ranks; })[1];
-  widen_by(out[1], map([](double first, double other) { return std::abs(other - first); },
-                       widened(out[1].center), last));
+  return ranks;
+}
+
+/// An index is a convention where equal values, such as both zeros, tie for it or NaN takes part.
+void open_ties(const Application& op, Balls& out) {
+  const auto winners = [&](bool last_wins) {
+    return op.with_data([&](const Ball& data, size_t /*index*/) {
+      return ranks_of(widened(data.center), last_wins);
+    })[1];
+  };
+  widen_by(out[1], map([](double first, double last) { return std::abs(last - first); },
+                       winners(false), winners(true)));
   free_where(out[1], map([](double y) { return !(y > -unbounded); }, widened(out[0].center)));
 }
 
@@ -147,6 +153,7 @@ void open_unspecified(const Application& op, Balls& out) {
   }
   if (is_one_of(op.op(), {"Log", "Power", "Sqrt"})) open_integer_domain(op, out[0]);
   if (family(op.op()) == "AvgPool") open_overhang(op, out[0]);
+  if (out[0].type == ElementType::f4e2m1) free_where(out[0], nans_of(out[0].center));
 }
 
 /// Frees the results that the op makes NaN when `mark(value, input index)` replaces its data.
@@ -200,6 +207,9 @@ void open_conventions(const Application& op, Balls& out) {
   if (accuracy == Accuracy::movement) return;
   if (accuracy == Accuracy::selection) {
     if (out.size() > 1) open_ties(op, out);
+    if (const std::optional<Tensor> real = real_result(op, y)) {
+      free_where(y, outside_type(*real, y.type));  // Such as a bound of Clamp.
+    }
     return free_where(y, nans_of(widened(y.center)));
   }
   if (is_integer(y.type)) {
@@ -213,6 +223,11 @@ void open_conventions(const Application& op, Balls& out) {
     free_marked(op, y, mark_infinite_taps);
   }
   if (is_one_of(op.op(), {"Gelu", "Swish", "HSwish"})) free_marked(op, y, mark_infinite_arguments);
+  if (family(op.op()) == "HSwish") {
+    // The formula multiplies by up to 6 before it divides.
+    const double limit = traits(op.compute_type()).largest / 6;
+    free_where(y, map([&](double x) { return x > limit; }, y.center));
+  }
   if (family(op.op()) == "ReduceProd") open_partial_products(op, y);
   if (family(op.op()) == "Divide" && op.compute_type() != ElementType::f64) {
     free_marked(op, y, mark_extreme_divisors);
@@ -227,9 +242,17 @@ void open_overflow(const Application& op, Ball& out) {
   }
   const std::optional<Tensor> real = real_result(op, out);
   if (!real) return;
-  if (op.op().type().accuracy == Accuracy::mean) {
-    const Tensor sums = map([terms = op.terms()](double y) { return y * terms; }, *real);
-    return free_where(out, outside_type(sums, out.type));
+  const Accuracy accuracy = op.op().type().accuracy;
+  if (accuracy == Accuracy::sum || accuracy == Accuracy::mean) {
+    // A partial sum can reach the sum of all positive terms, or of all negative ones.
+    const double count = accuracy == Accuracy::mean ? op.terms() : 1;
+    const Tensor sizes = op.on_data([](double x) { return std::abs(x); });
+    for (const double sign : {-1, 1}) {
+      const auto part = [&](double y, double size) {
+        return std::round(count * (y + sign * size) / 2);
+      };
+      free_where(out, outside_type(map(part, *real, sizes), out.type));
+    }
   }
   // Double cannot tell a 64-bit result from the end of its range, but a wrapped one is far off.
   const double half_range = std::ldexp(1, traits(out.type).bits - 1);

@@ -142,7 +142,9 @@ Balls attention(Stepper& steps, const Op& op, BallSpan in) {
     weights =
         step("Slice-8", {weights, integers({0}), integers({keys}), integers({1}), integers({-1})});
   }
-  return {step("MatMul-1", {weights, in[2]})};
+  Ball result = step("MatMul-1", {weights, in[2]});
+  free_where(result, filled(result.shape(), keys == 0 ? 1 : 0));
+  return {result};
 }
 
 }  // namespace

@@ -1,6 +1,11 @@
 #include "opref/judge/judge.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "opref/reference/float_environment.h"
+#include "opref/runtime/evaluate.h"
+#include "src/judge/readings.h"
 #include "src/judge/run.h"
 
 namespace opref {
@@ -9,22 +14,13 @@ namespace {
 /// Bounds stay useful through one sum and its neighbours.
 constexpr int64_t most_bounded_nodes = 8;
 
-}  // namespace
-
-Verdict check(const Model& model, Inputs inputs, Inputs outputs, const Profile& profile,
-              Data data) {
-  const FloatEnvironment environment;
-  check_profile(profile);
-  if (outputs.size() != model.outputs().size()) {
-    throw Error("the model has {} outputs, not {}", model.outputs().size(), outputs.size());
-  }
-  const judge::Run run(model, inputs, outputs, profile, data);
-  for (size_t i = 0; i < outputs.size(); ++i) {
-    const TensorType& declared = model.type_of(model.outputs()[i]);
+Verdict judge_run(const judge::Run& run) {
+  for (size_t i = 0; i < run.outputs.size(); ++i) {
+    const TensorType& declared = run.model.type_of(run.model.outputs()[i]);
     // Inference may have assumed what these inputs disprove, as Squeeze does of a dynamic axis.
     const bool is_right =
-        !run.reference.empty() && type_of(run.reference[i]) == type_of(outputs[i]);
-    if (!is_right && !declared.contains(type_of(outputs[i]))) {
+        !run.reference.empty() && type_of(run.reference[i]) == type_of(run.outputs[i]);
+    if (!is_right && !declared.contains(type_of(run.outputs[i]))) {
       return {Outcome::fail, describe_mismatch(run, i, declared)};
     }
   }
@@ -38,6 +34,38 @@ Verdict check(const Model& model, Inputs inputs, Inputs outputs, const Profile& 
   const bool is_chain = run.arithmetic_nodes > 1 || run.composites > 0;
   if (bounded.outcome != Outcome::inconclusive || !is_chain) return bounded;
   return judge_by_screen(run).value_or(bounded);
+}
+
+/// Only for an op alone: in a graph, its convention would excuse the faults of all the others.
+void allow_other_reading(const judge::Run& run, Verdict& verdict) {
+  const auto is_op = [](const Node& node) {
+    return !node.inputs.empty() && node.op.name() != "Result-1";
+  };
+  const std::vector<Node>& nodes = run.model.nodes();
+  if (run.reference.empty() || std::ranges::count_if(nodes, is_op) != 1) return;
+  const Node& node = *std::ranges::find_if(nodes, is_op);
+  const auto type = [](const Tensor& tensor) { return tensor.type(); };
+  const std::string_view reading =
+      judge::open_reading(node.op, evaluate(run.model, run.inputs, node.inputs));
+  if (reading.empty() || !std::ranges::equal(run.reference, run.outputs, {}, type, type)) return;
+  verdict.outcome = Outcome::differs;
+  verdict.differing += std::exchange(verdict.failing, 0);
+  verdict.reason += fmt::format(", but by a convention: {}", reading);
+}
+
+}  // namespace
+
+Verdict check(const Model& model, Inputs inputs, Inputs outputs, const Profile& profile,
+              Data data) {
+  const FloatEnvironment environment;
+  check_profile(profile);
+  if (outputs.size() != model.outputs().size()) {
+    throw Error("the model has {} outputs, not {}", model.outputs().size(), outputs.size());
+  }
+  const judge::Run run(model, inputs, outputs, profile, data);
+  Verdict verdict = judge_run(run);
+  if (verdict.outcome == Outcome::fail) allow_other_reading(run, verdict);
+  return verdict;
 }
 
 }  // namespace opref

@@ -72,8 +72,8 @@ Ball Propagator::convert(const Application& op) const {
   const Ball& x = op.in()[0];
   const ElementType type = op.types()[0].element;
   // Skipping the rounding breaks a convention. Whoever reads the result allows for either.
-  if (is_real(x.type) && is_float(type) && allowance_.latitude == Latitude::conventions) {
-    return {type, x.center, x.radius};
+  if (is_float(type) && allowance_.latitude == Latitude::conventions) {
+    return {type, widened(x.center), x.radius};
   }
   Ball y = exactly(reference::converted(x.center, type));
   if (!x.radius) return y;

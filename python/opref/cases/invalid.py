@@ -9,10 +9,13 @@ from opref.cases.case import Case, single_op_case
 from opref.spec.calls import calls_of
 from opref.spec.page import code_spans, page_of
 
+OWN_LIMIT = "A limit of opref's:"
+
 
 def invalid_cases(schema: _core.Schema) -> Iterator[Case]:
-    """One case for each constraint."""
-    for row in page_of(schema.name).rows("Constraints"):
+    """One case for each constraint, but for those that only opref has."""
+    rows = page_of(schema.name).rows("Constraints")
+    for row in (x for x in rows if not x["Rule"].startswith(OWN_LIMIT)):
         calls = calls_of(schema.name, code_spans(row["Violated by"])[0])
         call = [x for x in calls if x.op.name == schema.name][-1]
         ports = [schema.inputs[min(i, len(schema.inputs) - 1)] for i in range(len(call.operands))]

@@ -25,8 +25,7 @@ class PluginSpec:
     """All that is needed to make a plugin, in this process or another."""
 
     name: str
-    """"openvino:DEVICE", "pytorch:DEVICE", "command:PROGRAM", "opref", "module:attribute", or an
-    entry point's name, perhaps with ":TARGET"."""
+    """A name as `--plugin` takes it, such as "openvino:CPU" or "module:attribute"."""
     profile: str = "f32"
     """The storage type to ask the plugin for."""
     properties: Mapping[str, str] = field(default_factory=dict)

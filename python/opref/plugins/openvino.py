@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from opref._core import Error
 from opref.arrays import Array, element_type_of
 from opref.extras import import_extra, openvino_cause
 from opref.model import Model
-from opref.plugins.openvino_defaults import MODE, PRECISION, default_properties
+from opref.plugins.openvino_defaults import MODE, PRECISION, default_properties, registry
 from opref.plugins.protocol import Compiled
 from opref.profile import BUILT_IN
 from opref.text_files import suggestion
@@ -39,13 +40,11 @@ class OpenVINOPlugin:
         properties: Mapping[str, Any] | None = None,
         library: str | None = None,
     ) -> None:
-        """`library` is the path of a plugin library, to be registered as `device`."""
-        self.core = openvino.Core()
+        """`library` is the path of a plugin library, that serves `device`."""
+        self.core = openvino.Core() if library is None else _core_with(library, device)
         self.device = device
         self.version = openvino.get_version()
         try:
-            if library is not None:
-                self.core.register_plugin(str(Path(library).resolve(strict=True)), device)
             self.supported = self.core.get_property(device, "SUPPORTED_PROPERTIES")
         except RuntimeError as error:
             if library is not None:
@@ -105,6 +104,14 @@ class OpenVINOPlugin:
         if array.size:
             _bytes_of(tensor)[:] = np.frombuffer(_core.to_bytes(array), np.uint8)
         return tensor
+
+
+def _core_with(library: str, device: str) -> Any:
+    """`register_plugin` would not replace a device that OpenVINO brings along; a registry does."""
+    with NamedTemporaryFile("w", encoding="utf-8", suffix=".xml") as file:
+        file.write(registry(device, str(Path(library).resolve(strict=True))))
+        file.flush()
+        return openvino.Core(file.name)
 
 
 def _bytes_of(tensor: Any) -> Any:

@@ -9,7 +9,7 @@ from opref.arrays import element_type_of
 from opref.cases.case import Case
 from opref.cases.suite import StoredCase, read_suite, write_suite
 from opref.plugins.loading import PluginSpec
-from opref.plugins.openvino_defaults import default_properties
+from opref.plugins.openvino_defaults import default_properties, registry
 from opref.report import wording
 from opref.report.templating import environment
 from opref.validate.causes import Evidence
@@ -43,6 +43,7 @@ def _script(
 ) -> str:
     trial = example.trial
     source, _, target = spec.name.partition(":")
+    library = spec.library and str(Path(spec.library).resolve())
     comment = [
         finding.title,
         f"Found on {report.plugin} {report.version}",
@@ -62,7 +63,8 @@ def _script(
         .get_template(f"{template}.py.jinja")
         .render(
             comment=wording.printable("\n".join(comment)).split("\n"),
-            spec=replace(spec, library=spec.library and str(Path(spec.library).resolve())),
+            spec=replace(spec, library=library),
+            registry=library and registry(target or "CPU", library),
             device=target or "CPU",
             defaults=default_properties(spec.profile),
             command=shlex.split(target) if source == "command" else [],

@@ -1,16 +1,15 @@
 """Gathers failures into findings, one for each cause."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from opref import _core
-from opref.validate.causes import SELF_EXPLAINING_TRAITS, Cause, Evidence
+from opref.validate.causes import Cause, Evidence
+from opref.validate.grouping import group
 from opref.validate.result import BEST_FIRST, Result
 from opref.validate.traits import ELEMENT_TYPE
 
-LEAST_OPS_FOR_A_TYPE = 3
-"""If this many ops fail alike in just the same types, the types are the cause."""
 MOST_LISTED = 4
 
 
@@ -62,30 +61,19 @@ def gather(
     members: dict[Cause, list[Result]] = defaultdict(list)
     for result, cause in failures:
         members[cause].append(result)
-    by_op: dict[Cause, list[Cause]] = defaultdict(list)
-    for cause in members:
-        by_op[_refined(evidence[cause])].append(cause)
-
-    def types_of(causes: Iterable[Cause]) -> frozenset[str]:
-        return frozenset(x.element_type for cause in causes for x in members[cause])
-
-    by_types: dict[Hashable, list[Cause]] = defaultdict(list)
-    for key, causes in by_op.items():
-        if ELEMENT_TYPE in key.traits:
-            by_types[key.symptom, key.traits, types_of(causes)].append(key)
-    for keys in by_types.values():
-        if len(keys) >= LEAST_OPS_FOR_A_TYPE:
-            by_op[keys[0]] += [cause for key in keys[1:] for cause in by_op.pop(key)]
+    types = {cause: {x.element_type for x in results} for cause, results in members.items()}
 
     def rank(item: tuple[Cause, list[Cause]]) -> tuple[int, int, str]:
         count = sum(len(members[cause]) for cause in item[1])
         return -max(map(_badness, item[1])), -count, repr(item[0])
 
     findings = []
-    for number, (key, causes) in enumerate(sorted(by_op.items(), key=rank), 1):
+    for number, (key, causes) in enumerate(sorted(group(evidence, types).items(), key=rank), 1):
         examples = _best_for_each_op([evidence[cause] for cause in causes])
         results = [replace(x, finding=number) for cause in causes for x in members[cause]]
-        title = _title(key, [x.cause.ops for x in examples], types_of(causes))
+        title = _title(
+            key, [x.cause.ops for x in examples], set().union(*(types[x] for x in causes))
+        )
         findings.append(
             Finding(number, examples[0].cause.symptom.outcome, title, results, examples)
         )
@@ -94,33 +82,6 @@ def gather(
 
 def _badness(cause: Cause) -> int:
     return BEST_FIRST.index(cause.symptom.outcome)
-
-
-def _refined(evidence: Evidence) -> Cause:
-    """Once it is shrunk, the attributes that a case still has say more than its layout did."""
-    cause, case = evidence.cause, evidence.trial.case
-    if cause.symptom.is_general:
-        return Cause(replace(cause.symptom, outcome=""), ())
-    if case.violates:
-        return cause
-    cause = cause if evidence.traits is None else replace(cause, traits=evidence.traits)
-    if not evidence.is_shrunk or SELF_EXPLAINING_TRAITS.intersection(cause.traits):
-        return replace(cause, layout="")
-    given = {
-        attribute.name
-        for step in case.steps
-        for attribute in _core.find_op(step.op.name).attributes
-        if not attribute.required and _is_set(step.op.attributes[attribute.name], attribute)
-    }
-    return replace(cause, layout=", ".join(sorted(given)))
-
-
-def _is_set(value: object, attribute: _core.Attribute) -> bool:
-    """IR spells out lists of neutral values, such as pads of 0 and strides of 1."""
-    neutral = 1 if attribute.name in {"strides", "dilations"} else 0
-    return bool(value != attribute.default) and not (
-        isinstance(value, list) and set(value) <= {neutral}
-    )
 
 
 def _best_for_each_op(evidence: list[Evidence]) -> list[Evidence]:
@@ -134,15 +95,13 @@ def _best_for_each_op(evidence: list[Evidence]) -> list[Evidence]:
     return list(best.values())
 
 
-def _title(cause: Cause, ops: list[tuple[str, ...]], types: frozenset[str]) -> str:
+def _title(cause: Cause, ops: list[tuple[str, ...]], types: set[str]) -> str:
     symptom = cause.symptom
     names = _listed(sorted({" then ".join(x) for x in ops}))
     if symptom.is_general or not names:
         return f"{names}: {symptom.kind}" if names else symptom.kind
     verbs = {"fail": "wrong values", "differs": "other values", "timeout": "no answer"}
     what = symptom.kind or verbs[symptom.outcome]
-    if symptom.outcome == "crash" and "dies" not in what:
-        what = "an exception"
     in_order = [x for x in _core.type_set("any") if x in types]
     needs = [_listed(in_order) if x == ELEMENT_TYPE else x for x in cause.traits]
     needs += [cause.layout] if cause.layout else []

@@ -8,6 +8,9 @@ from opref._core import Verdict
 from opref.arrays import INTEGER_TYPES, REAL_TYPES
 from opref.profile import Profile
 
+WRONG_SHAPE = "a wrong shape or type"
+DEATH = "the process dies"
+RAISES = "it raises "
 BEYOND_I32 = ["i64", "u64", "u32"]
 GENERAL_CONVENTIONS = {
     "convention: zeros have IEEE 754's signs": "zeros have the wrong sign",
@@ -73,18 +76,24 @@ def symptom_of(
 
     `judge` gives the verdict on the same outputs under another profile.
     """
-    if verdict.worst is None:
-        return Symptom(verdict.outcome, "a wrong shape or type")
     for deviation in (x for x in DEVIATIONS if x.lines.keys() & types):
         profile = deviation.declare(profile)
         if judge(profile).outcome not in {verdict.outcome, "fail"}:
             lines = {deviation.lines[x] for x in deviation.lines.keys() & types}
             return Symptom(verdict.outcome, deviation.kind, True, tuple(sorted(lines)))
+    if verdict.worst is None:
+        return Symptom(verdict.outcome, WRONG_SHAPE)
     if kind := GENERAL_CONVENTIONS.get(verdict.worst.rule):
         return Symptom(verdict.outcome, kind, True)
     return Symptom(verdict.outcome)
 
 
-def gist(message: str) -> str:
-    """A plugin's message without the names and numbers that vary from case to case."""
-    return re.sub(r"""'[^']*'|"[^"]*"|\[[^\]]*\]|\([^)]*\)|[\w/.]*\d[\w/.]*""", "_", message)[:160]
+def gist(message: str, ops: str = "") -> str:
+    """A plugin's message without the names and numbers that vary from case to case.
+
+    That includes each word that holds the name of one of the `ops`.
+    """
+    names = [x.rpartition("-")[0].lower() for x in ops.split("+") if x]
+    bare = re.sub(r"""'[^' ]*'|"[^"]*"|\[[^\]]*\]|\([^)]*\)|\S*\d\S*""", "_", message)
+    words = ("_" if any(x in word.lower() for x in names) else word for word in bare.split())
+    return re.sub(r"(_\W*)+", "… ", " ".join(words))[:200].strip()

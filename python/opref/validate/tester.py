@@ -13,8 +13,8 @@ from opref.cases.packing import can_be_packed, packed, packs
 from opref.plugins.isolated import IsolatedPlugin
 from opref.plugins.protocol import Crash, Plugin, Runner, Timeout, checked_outputs
 from opref.profile import Profile
-from opref.validate.symptoms import Symptom
-from opref.validate.trial import DEATH, Trial, judge_runs, raised, trial_of, unlisted_type
+from opref.validate.symptoms import DEATH, Symptom
+from opref.validate.trial import Trial, judge_runs, raised, trial_of, unlisted_type
 
 LATE_CRASH = Symptom("crash", "the process dies after earlier cases, but not on any one alone")
 RAISED = {"unsupported", "crash", "timeout"}

@@ -11,10 +11,10 @@ from opref.cases.case import Case
 from opref.plugins.protocol import Crash, Timeout, WrongOutputs, one_line
 from opref.profile import Profile
 from opref.validate.result import BEST_FIRST, FAULTY, Result
-from opref.validate.symptoms import Symptom, gist, symptom_of
+from opref.validate.symptoms import DEATH, RAISES, WRONG_SHAPE, Symptom, gist, symptom_of
 
+SPECIAL_VALUES = {"nan": "NaN", "inf": "an infinity"}
 EXACT_CLASSES = {"movement", "selection"}
-DEATH = "the process dies"
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ class Trial:
     outputs: list[Array] | None = None
     position: Sequence[int] = ()
     """Of the worst element."""
+    lost: str = ""
+    """What the worst element should have been, if that is "NaN" or "an infinity"."""
     is_exact: bool = False
     """Whether the judge allows no other outputs than the reference's."""
     settings: str = ""
@@ -89,10 +91,12 @@ def raised(case: Case, error: Exception, run: int | None, profile: Profile) -> T
         is_wrong = isinstance(error, WrongOutputs)
         return _accepted(case, None) if is_wrong else trial_of(case, "pass", f"rejected: {message}")
     if isinstance(error, WrongOutputs):
-        return trial_of(case, "fail", message, "a wrong shape or type")
+        return trial_of(case, "fail", message, WRONG_SHAPE)
     if run is None or isinstance(error, NotImplementedError) or _may_refuse(case, run, profile):
         return trial_of(case, "unsupported", message)
-    return trial_of(case, "crash", f"it compiled, and then raised: {message}", gist(message))
+    return trial_of(
+        case, "crash", f"it compiled, and then raised: {message}", RAISES + gist(message, case.op)
+    )
 
 
 def _may_refuse(case: Case, run: int, profile: Profile) -> bool:
@@ -149,6 +153,7 @@ def _judged(case: Case, run: int, outputs: list[Array], profile: Profile) -> Tri
         run=run,
         outputs=outputs,
         position=coordinates,
+        lost=SPECIAL_VALUES.get(verdict.worst.expected.lstrip("-"), "") if verdict.worst else "",
         is_exact=is_exact
         and verdict.outcome == "fail"
         and not verdict.unspecified + verdict.differing,

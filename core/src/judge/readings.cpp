@@ -1,0 +1,117 @@
+#include "src/judge/readings.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "opref/reference/codec.h"
+#include "src/judge/ball.h"
+
+namespace opref::judge {
+namespace {
+
+using Reading = std::string_view (*)(const Op& op, Inputs in);
+
+template <class T>
+T attribute(const Op& op, std::string_view name) {
+  return std::get<T>(op.attribute(name));
+}
+
+int64_t extent_of(const Tensor& data, int64_t axis) {
+  return data.shape()[axis < 0 ? axis + std::ssize(data.shape()) : axis];
+}
+
+std::string_view range(const Op& op, Inputs in) {
+  const auto start = element<double>(in[0], 0);
+  const auto stop = element<double>(in[1], 0);
+  const auto step = element<double>(in[2], 0);
+  const bool is_whole = std::ranges::all_of(std::array{start, stop, step},
+                                            [](double x) { return x == std::trunc(x); });
+  const ElementType type =
+      op.name() == "Range-1" ? in[0].type() : attribute<ElementType>(op, "output_type");
+  if (is_integer(type)) {
+    if (!is_whole) return "fractions are dropped before an integer range is counted";
+    const auto [least, most] = std::minmax(start, stop);
+    const bool fits = least >= static_cast<double>(lowest_integer(type)) &&
+                      most <= static_cast<double>(highest_integer(type));
+    return fits ? "" : "integers that do not fit wrap";
+  }
+  const double count = (stop - start) / step;
+  const double doubt = 4 * unit_roundoff(ElementType::f32) * std::abs(count);
+  const bool is_close = !is_whole && std::abs(count - std::round(count)) <= doubt;
+  return is_close ? "the count comes from the exact quotient" : "";
+}
+
+std::string_view non_zero(const Op& /*op*/, Inputs in) {
+  if (in[0].rank() == 0) return "a scalar gives one row";
+  if (!is_float(in[0].type())) return "";
+  const Tensor values = widened(in[0]);
+  const auto is_subnormal = [&](double x) {
+    return x != 0 && std::abs(x) < least_normal(in[0].type());
+  };
+  const bool may_flush = traits(in[0].type()).bits >= 16;
+  return may_flush && std::ranges::any_of(doubles(values), is_subnormal) ? "subnormals are kept"
+                                                                         : "";
+}
+
+std::string_view gather_8(const Op& /*op*/, Inputs in) {
+  if (in[0].type() != ElementType::f8e8m0) return "";
+  const int64_t extent = extent_of(in[0], element<int64_t>(in[2], 0));
+  const auto is_outside = [&](int64_t index) { return index < -extent || index >= extent; };
+  return std::ranges::any_of(to_indices(in[1]), is_outside) ? "f8e8m0 has no zero" : "";
+}
+
+std::string_view slice(const Op& /*op*/, Inputs in) {
+  const Integers starts = to_indices(in[1]);
+  const Integers steps = to_indices(in[3]);
+  for (int64_t i = 0; i < std::ssize(starts); ++i) {
+    const int64_t extent = extent_of(in[0], in.size() > 4 ? element<int64_t>(in[4], i) : i);
+    if (steps[i] < 0 && extent > 0 && starts[i] < -extent) {
+      return "a backward slice that starts before the axis takes its first element";
+    }
+  }
+  return "";
+}
+
+std::string_view strided_slice(const Op& op, Inputs /*in*/) {
+  const auto shrinks = attribute<Integers>(op, "shrink_axis_mask");
+  const auto masked = attribute<Integers>(op, "begin_mask");
+  for (size_t i = 0; i < std::min(shrinks.size(), masked.size()); ++i) {
+    if (shrinks[i] != 0 && masked[i] != 0) return "with begin_mask, a single position is 0";
+  }
+  return "";
+}
+
+std::string_view reshape(const Op& /*op*/, Inputs in) {
+  const bool is_open = in[0].size() == 0 && std::ranges::count(to_indices(in[1]), -1) > 0 &&
+                       std::ranges::count(to_indices(in[1]), 0) > 0;
+  return is_open ? "what -1 stands for beside an empty axis" : "";
+}
+
+std::string_view mvn_1(const Op& op, Inputs /*in*/) {
+  const bool has_both =
+      attribute<bool>(op, "across_channels") && !attribute<Integers>(op, "reduction_axes").empty();
+  return has_both ? "reduction_axes overrides across_channels" : "";
+}
+
+std::string_view mvn_6(const Op& /*op*/, Inputs in) {
+  std::set<int64_t> distinct;
+  for (const int64_t axis : to_indices(in[1])) {
+    distinct.insert(axis < 0 ? axis + std::ssize(in[0].shape()) : axis);
+  }
+  return std::ssize(distinct) < in[1].size() ? "a repeated axis counts once" : "";
+}
+
+}  // namespace
+
+std::string_view open_reading(const Op& op, Inputs in) {
+  static const std::map<std::string_view, Reading> readings{
+      {"Gather-8", gather_8},  {"MVN-1", mvn_1},   {"MVN-6", mvn_6},
+      {"NonZero-3", non_zero}, {"Range-1", range}, {"Range-4", range},
+      {"Reshape-1", reshape},  {"Slice-8", slice}, {"StridedSlice-1", strided_slice},
+  };
+  const auto found = readings.find(op.name());
+  return found == readings.end() ? "" : found->second(op, in);
+}
+
+}  // namespace opref::judge
