@@ -10,10 +10,10 @@ namespace opref {
 /// What a plugin declares of its arithmetic. It computes and accumulates in f32, or in f64 for f64
 /// tensors. @see tolerances.md
 struct Profile {
-  std::string_view name;
+  std::string_view name;  ///< Such as "bf16".
   /// Operands and results may be rounded to this type, or kept wider.
   ElementType storage;
-  bool may_flush_subnormals;
+  bool may_flush_subnormals;  ///< Whether subnormals may count as zero.
 };
 
 /// f32, f16 and bf16.

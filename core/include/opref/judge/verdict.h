@@ -9,12 +9,13 @@ namespace opref {
 
 /// From best to worst.
 enum class Outcome : uint8_t {
-  pass,
+  pass,          ///< Every element is within its bound.
   differs,       ///< The plugin departs only from conventions, where OpenVINO's spec is silent.
   inconclusive,  ///< Nothing is proven wrong, but a wrong result would not have shown.
-  fail,
+  fail,          ///< An element, a type or a shape is wrong.
 };
 
+/// Such as "pass".
 std::string_view to_string(Outcome outcome);
 
 /// The element that a verdict rests on most.
@@ -23,8 +24,8 @@ struct Finding {
   std::string position;  ///< Such as "[0,3]".
   std::string node;      ///< The last node that computed it.
   std::string inputs;    ///< What that node read for it.
-  std::string expected;
-  std::string actual;
+  std::string expected;  ///< The reference's value.
+  std::string actual;    ///< The plugin's value.
   double ulps = 0;   ///< The error, in the output type's units in the last place; 0 for integers.
   double bound = 0;  ///< The absolute error that was allowed.
   std::string rule;  ///< Where that bound comes from.
@@ -32,8 +33,8 @@ struct Finding {
 
 /// What the judge says of one run of a model.
 struct Verdict {
-  Outcome outcome = Outcome::pass;
-  std::string reason;  ///< One sentence.
+  Outcome outcome = Outcome::pass;  ///< The conclusion.
+  std::string reason;               ///< One sentence.
 
   /// Every output element is compared or unspecified; the other counts are among the compared.
   /// @{
@@ -50,8 +51,9 @@ struct Verdict {
   /// The errors over those of simulated rounding, if the screen ran; above 3 fails.
   std::optional<double> screen;
 
-  std::optional<Finding> worst;
+  std::optional<Finding> worst;  ///< The element that matters most, if one does.
 
+  /// True for `pass` and `differs`.
   bool passed() const { return outcome <= Outcome::differs; }
 };
 
