@@ -24,19 +24,19 @@ struct Value {
 
 /// An op applied to values.
 struct Node {
-  Op op;
-  std::string name;
-  std::vector<ValueId> inputs;
-  std::vector<ValueId> outputs;
-  std::string rt_info;
+  Op op;                         ///< What it computes.
+  std::string name;              ///< Its layer's name in IR.
+  std::vector<ValueId> inputs;   ///< What it reads, in the order of the op's ports.
+  std::vector<ValueId> outputs;  ///< What it produces, likewise.
+  std::string rt_info;           ///< IR's annotations as XML.
 };
 
 /// A graph whose nodes stand in an order in which they can run. Its inputs are its Parameters and
 /// its outputs its Results, each in the order of adding. Threads can share a finished model.
 class Model : public Subgraph {
  public:
-  std::string name = "model";
-  std::string rt_info;
+  std::string name = "model";  ///< The name that its IR carries.
+  std::string rt_info;         ///< IR's annotations as XML.
 
   /// Appends a node, infers its outputs and returns them. An unnamed node is named after its op.
   /// Throws `Error`, and then changes nothing.
@@ -45,8 +45,11 @@ class Model : public Subgraph {
   /// Appends a node like one of another model, with its names and annotations.
   std::vector<ValueId> add_like(const Model& source, const Node& node, std::vector<ValueId> inputs);
 
+  /// Replaces a value's tensor names.
   void set_names(ValueId value, std::vector<std::string> names);
+  /// Replaces a value's annotations.
   void set_rt_info(ValueId value, std::string xml) { values_.at(value).rt_info = std::move(xml); }
+  /// Replaces the annotations of the node at that position.
   void set_node_rt_info(size_t node, std::string xml) { nodes_.at(node).rt_info = std::move(xml); }
 
   /// Sets and runs a check that throws `Error` if the memory of the constants has changed.
@@ -58,18 +61,25 @@ class Model : public Subgraph {
   /// A model without nodes that can take over this one's.
   Model emptied() const;
 
+  /// All nodes, each after those that it reads.
   const std::vector<Node>& nodes() const { return nodes_; }
+  /// All values, by `ValueId`.
   const std::vector<Value>& values() const { return values_; }
+  /// The values of its Parameters.
   const std::vector<ValueId>& inputs() const { return inputs_; }
+  /// The values of its Results.
   const std::vector<ValueId>& outputs() const { return outputs_; }
 
+  /// The node that computes a value.
   const Node& producer(ValueId value) const { return nodes_[values_.at(value).producer]; }
+  /// A value's inferred type and shape.
   const TensorType& type_of(ValueId value) const { return values_.at(value).operand.type; }
 
   /// All that a value answers to, best first: its tensor names, then its layer's name, followed by
   /// ".1" and so on if the layer has several outputs. An output also answers as the value it
   /// returns.
   std::vector<std::string> names_of(ValueId value) const;
+  /// The best of those names.
   std::string name_of(ValueId value) const { return names_of(value).front(); }
 
   /// The position among `inputs()` or `outputs()`, or the value, that answers to a name. Tensor

@@ -23,8 +23,10 @@ struct Slack {
   /// For a function: the size that its absolute error scales with, given the first argument.
   double (*scale)(double x) = [](double /*x*/) { return 1.0; };
   /// The function's range.
+  /// @{
   double lowest = -std::numeric_limits<double>::infinity();
   double highest = std::numeric_limits<double>::infinity();
+  /// @}
 };
 
 }  // namespace opref

@@ -20,9 +20,9 @@ class Subgraph {
 
 /// A graph as an attribute, and how it connects to its op.
 struct Body {
-  std::shared_ptr<const Subgraph> graph;
-  std::vector<size_t> inputs;   ///< For each parameter, the op's input that feeds it.
-  std::vector<size_t> outputs;  ///< For each output of the op, the result that gives it.
+  std::shared_ptr<const Subgraph> graph;  ///< What runs.
+  std::vector<size_t> inputs;             ///< For each parameter, the op's input that feeds it.
+  std::vector<size_t> outputs;            ///< For each output of the op, the result that gives it.
 
   /// Computes the results from the parameters. The evaluator supplies it.
   std::function<Tensors(std::span<const Tensor>)> run;

@@ -4,6 +4,7 @@
 
 namespace opref {
 
+/// The ports of each version of Broadcast.
 inline constexpr std::string_view broadcast_ports =
     "(data: T, target_shape: index, axes_mapping?: index) -> (output: T), T: any";
 
@@ -14,6 +15,7 @@ struct Broadcast {
   static constexpr Signature signature{"Broadcast-1", broadcast_ports};
   static constexpr Accuracy accuracy = Accuracy::movement;
 
+  /// How the axes of the data match the target's. @see Broadcast_1.md
   enum class Mode : uint8_t { numpy, mapped };
   friend constexpr auto names(Mode /*mode*/) { return name_table("numpy", "explicit|none"); }
 
@@ -33,6 +35,7 @@ struct Broadcast {
   static constexpr Signature signature{"Broadcast-3", broadcast_ports};
   static constexpr Accuracy accuracy = Accuracy::movement;
 
+  /// How the axes of the data match the target's. @see Broadcast_3.md
   enum class Mode : uint8_t { numpy, mapped, bidirectional };
   friend constexpr auto names(Mode /*mode*/) {
     return name_table("numpy", "explicit|none", "bidirectional");

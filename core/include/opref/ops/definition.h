@@ -12,25 +12,33 @@
 /// @file
 /// What it takes to declare an op. An op is a plain struct of its attributes, with:
 ///
-/// - `signature` and `accuracy`, and `slack` if it needs any;
-/// - `void attributes(auto& visit)`, if it has any;
+/// - `signature`: its name and ports;
+/// - `accuracy`: how its results come about;
+/// - `slack`: the judge's constants for it. Only if it needs any;
+/// - `void attributes(auto& visit)`: names each attribute. Only if it has any;
 /// - `Types infer(Operands) const`: checks the constraints and gives the outputs' shapes. The
 ///   signature has been checked. It fails only if no concrete operands could pass;
-/// - `void evaluate(Inputs, Outputs) const`: calls the kernel. `infer` has passed on these inputs;
-/// - `Intervals bounds(Operands) const`, if it can bound the elements of a small integer output of
-///   static shape. An empty list says that it cannot;
-/// - `int64_t terms(Inputs) const`, if it is a sum or a mean;
-/// - `void spell_out(Operands)`, if it takes shorthands that OpenVINO cannot read from IR.
+/// - `void evaluate(Inputs, Outputs) const`: computes the outputs. `infer` has passed on these
+///   inputs;
+/// - `Intervals bounds(Operands) const`: bounds the elements of a small integer output of static
+///   shape. Optional, and an empty list says that it cannot;
+/// - `int64_t terms(Inputs) const`: the most terms that one output element adds up. Only for a sum
+///   or a mean;
+/// - `void spell_out(Operands)`: writes out the shorthands that OpenVINO cannot read from IR. Only
+///   if it takes any.
 
 namespace opref {
 
+/// The tensors that an op reads, in the order of its ports.
 using Inputs = std::span<const Tensor>;
 
 /// The tensors that an op fills.
 class Outputs {
  public:
+  /// Fills `tensors`, which `types` describe. Both must outlive it.
   Outputs(const Types& types, Tensors& tensors) : types_(&types), tensors_(&tensors) {}
 
+  /// The number of outputs.
   size_t size() const { return tensors_->size(); }
 
   /// The inferred shape, which must be static.
@@ -38,6 +46,7 @@ class Outputs {
 
   /// The tensor of the inferred type and shape, allocated on first use.
   Tensor& operator[](size_t index) const;
+  /// All outputs, each allocated likewise.
   std::span<Tensor> all() const;
 
   /// The same for an output whose shape depends on the data.
@@ -54,6 +63,7 @@ class Outputs {
 /// A numbered constraint of an op's page does not hold.
 class ConstraintError : public Error {
  public:
+  /// Takes the constraint's number, such as "C1", and what breaks it.
   ConstraintError(std::string_view constraint, std::string_view cause)
       : Error("violates {}: {}", constraint, cause) {}
 };

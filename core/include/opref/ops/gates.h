@@ -12,7 +12,7 @@ namespace opref {
 /// A plugin's error in the gate is multiplied by the input too.
 inline constexpr Slack gated_slack{.scale = [](double x) { return x < 0 ? -x : x; }};
 
-/// What Gelu takes for the normal distribution function.
+/// What Gelu takes for the normal distribution function. @see Gelu_7.md
 enum class GeluMode : uint8_t { erf, tanh };
 constexpr auto names(GeluMode /*mode*/) { return name_table("erf", "tanh"); }
 

@@ -4,6 +4,7 @@
 
 namespace opref {
 
+/// The ports of each version of Gather.
 inline constexpr std::string_view gather_ports =
     "(data: T, indices: index, axis: index) -> (output: T), T: any";
 

@@ -4,7 +4,7 @@
 
 namespace opref {
 
-/// Where a normalisation adds its `eps`: to the variance, or to its square root.
+/// Where a normalisation adds its `eps`: to the variance, or to its square root. @see MVN_6.md
 enum class MvnEpsMode : uint8_t { inside_sqrt, outside_sqrt };
 constexpr auto names(MvnEpsMode /*mode*/) { return name_table("inside_sqrt", "outside_sqrt"); }
 

@@ -10,24 +10,25 @@ namespace opref {
 
 /// An op struct with its type erased: its schema, and how to call it.
 struct OpClass {
-  Signature signature;
-  Accuracy accuracy;
-  Slack slack;
-  Ports ports;
-  std::vector<AttributeInfo> attributes;
+  Signature signature;                    ///< The struct's.
+  Accuracy accuracy;                      ///< Likewise.
+  Slack slack;                            ///< Likewise, or the defaults.
+  Ports ports;                            ///< The signature's ports, parsed.
+  std::vector<AttributeInfo> attributes;  ///< In the order of the walk.
 
-  std::shared_ptr<void> (*create)();
-  void (*walk)(void* op, AttributeSlots& visit);
-  Types (*infer)(const void* op, Operands in);
-  void (*evaluate)(const void* op, Inputs in, Outputs out);
-  Intervals (*bounds)(const void* op, Operands in);  ///< Null if the struct has none.
-  int64_t (*terms)(const void* op, Inputs in);       ///< Likewise.
+  std::shared_ptr<void> (*create)();              ///< Makes a struct with the default attributes.
+  void (*walk)(void* op, AttributeSlots& visit);  ///< Calls the struct's `attributes`.
+  Types (*infer)(const void* op, Operands in);    ///< Calls its `infer`.
+  void (*evaluate)(const void* op, Inputs in, Outputs out);  ///< Calls its `evaluate`.
+  Intervals (*bounds)(const void* op, Operands in);          ///< Null if the struct has none.
+  int64_t (*terms)(const void* op, Inputs in);               ///< Likewise.
 
   std::shared_ptr<const void> (*spelled_out)(const void* op, Operands in);  ///< Likewise.
 
   /// Such as "Clamp-1".
   std::string_view name() const { return signature.name; }
 
+  /// Whether an attribute is a graph.
   bool has_bodies() const;
 
   /// Throws `Error` if there is none of that name.
@@ -43,6 +44,7 @@ const OpClass& op_class();
 /// Where a function takes `node`, its errors give that name after the op's.
 class Op {
  public:
+  /// Wraps an op struct.
   template <class T>
     requires requires { T::signature; }
   Op(T op) : type_(&op_class<T>()), object_(std::make_shared<const T>(std::move(op))) {}
@@ -50,7 +52,9 @@ class Op {
   /// Throws `Error` for an unknown attribute, a missing required one or a bad value.
   Op(const OpClass& type, Attributes values, std::string_view node = {});
 
+  /// Its class.
   const OpClass& type() const { return *type_; }
+  /// Such as "Clamp-1".
   std::string_view name() const { return type_->name(); }
 
   /// The struct, or null if the op is of another class.

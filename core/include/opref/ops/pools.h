@@ -8,7 +8,7 @@ namespace opref {
 enum class PoolRounding : uint8_t { floor, ceil, ceil_torch };
 constexpr auto names(PoolRounding /*mode*/) { return name_table("floor", "ceil", "ceil_torch"); }
 
-/// The modes that pools have before opset 14.
+/// The modes that pools have before opset 14. @see MaxPool_8.md
 enum class EarlyPoolRounding : uint8_t { floor, ceil };
 constexpr auto names(EarlyPoolRounding /*mode*/) { return name_table("floor", "ceil"); }
 
@@ -18,6 +18,7 @@ struct Pooling : Sliding {
   Integers kernel;
   Rounding rounding_type = Rounding::floor;
 
+  /// Walks the attributes that every pool has.
   void window_attributes(auto& visit) {
     visit("strides", strides, required);
     visit("pads_begin", pads_begin);
@@ -32,6 +33,7 @@ struct Pooling : Sliding {
 /// A max pool that also gives indices.
 template <class Rounding>
 struct IndexedMaxPooling : Pooling<Rounding> {
+  /// The ports of each version.
   static constexpr std::string_view ports =
       "(data: T) -> (output: T, indices: index_element_type), "
       "T: numeric, index_element_type: i64|i32";
@@ -53,6 +55,7 @@ struct IndexedMaxPooling : Pooling<Rounding> {
 /// What the average pools share.
 template <class Rounding>
 struct AveragePooling : Pooling<Rounding> {
+  /// The ports of each version.
   static constexpr std::string_view ports = "(data: T) -> (output: T), T: numeric";
   static constexpr Accuracy accuracy = Accuracy::mean;
 

@@ -53,6 +53,7 @@ struct Sliding {
   /// The attributes of one axis, before any automatic padding.
   reference::WindowAxis along(size_t axis) const;
 
+  /// Whether `auto_pad` is one of the `same_` modes.
   bool pads_to_same_size() const {
     return auto_pad == AutoPad::same_upper || auto_pad == AutoPad::same_lower;
   }

@@ -4,6 +4,7 @@
 
 namespace opref {
 
+/// The ports of each version of Squeeze.
 inline constexpr std::string_view squeeze_ports = "(data: T, axes?: index) -> (output: T), T: any";
 
 namespace v1 {

@@ -13,29 +13,37 @@ namespace opref {
 /// The integers from `min` to `max`, both included. The ends of `int64_t` stand for "no bound",
 /// and arithmetic saturates at them.
 struct Interval {
+  /// A `max` that is no bound.
   static constexpr int64_t unbounded = std::numeric_limits<int64_t>::max();
+  /// A `min` that is no bound.
   static constexpr int64_t unbounded_below = std::numeric_limits<int64_t>::min();
 
-  int64_t min = 0;
-  int64_t max = unbounded;
+  int64_t min = 0;          ///< The least integer.
+  int64_t max = unbounded;  ///< The greatest.
 
   /// Any size: zero or more.
   constexpr Interval() = default;
+  /// Just that value.
   constexpr Interval(int64_t value) : min(value), max(value) {}
+  /// From `min` to `max`.
   constexpr Interval(int64_t min, int64_t max) : min(min), max(max) {}
 
   /// Any integer.
   static constexpr Interval any() { return {unbounded_below, unbounded}; }
 
+  /// Whether it holds just one integer.
   constexpr bool is_static() const { return min == max; }
+  /// Whether every integer of `other` is one of these.
   constexpr bool contains(Interval other) const { return min <= other.min && other.max <= max; }
 
+  /// Whether both ends agree.
   friend constexpr bool operator==(Interval, Interval) = default;
 };
 
 /// The extents that an axis can have.
 using Dimension = Interval;
 
+/// The bounds of a tensor's elements, in row-major order.
 using Intervals = std::vector<Interval>;
 
 /// The integers in both, if there are any.

@@ -12,6 +12,7 @@
 
 namespace opref {
 
+/// An interval for each axis, outermost first.
 using Dimensions = std::vector<Dimension>;
 
 /// A set of shapes: an interval for each axis, or nothing but "some rank".
@@ -19,18 +20,26 @@ class PartialShape {
  public:
   /// A scalar.
   PartialShape() = default;
+
+  /// A shape of known rank, with these axes.
+  /// @{
   PartialShape(std::initializer_list<Dimension> dimensions) : dimensions_(dimensions) {}
   PartialShape(Dimensions dimensions) : dimensions_(std::move(dimensions)) {}
   PartialShape(const Shape& shape) : dimensions_(shape.begin(), shape.end()) {}
+  /// @}
 
+  /// Any shape.
   static PartialShape unknown_rank();
+  /// Any shape of that rank.
   static PartialShape of_rank(size_t rank) { return Dimensions(rank); }
 
   /// Reads "1..8,?,3" as IR writes it, with or without brackets: "" is a scalar and "..." has
   /// unknown rank. Throws `Error`.
   static PartialShape parse(std::string_view text);
 
+  /// Whether the rank is known.
   bool has_rank() const { return has_rank_; }
+  /// Whether it holds just one shape.
   bool is_static() const;
 
   /// The rank and the axes; both need `has_rank()`.
@@ -56,6 +65,7 @@ class PartialShape {
   /// Whether every shape of `other` is one of these.
   bool contains(const PartialShape& other) const;
 
+  /// Whether both hold the same shapes.
   friend bool operator==(const PartialShape&, const PartialShape&) = default;
 
  private:

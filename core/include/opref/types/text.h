@@ -11,11 +11,13 @@
 
 namespace opref {
 
+/// The text without white space at its ends.
 std::string_view trim(std::string_view text);
 
 /// The trimmed items between separators. Blank text has none, and a last separator is ignored.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+/// The text with its ASCII letters in lower case.
 std::string lower_case(std::string_view text);
 
 /// The whole text as a number, whatever the locale. Throws `Error`.

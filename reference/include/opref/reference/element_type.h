@@ -11,6 +11,7 @@
 namespace opref {
 
 /// The type of a tensor's elements. `dynamic` stands for one that inference does not know yet.
+/// @see element-types.md
 // clang-format off
 enum class ElementType : uint8_t {
   dynamic, boolean,
@@ -23,23 +24,23 @@ enum class ElementType : uint8_t {
 
 /// What the elements of a type are.
 enum class ElementKind : uint8_t {
-  none,
-  boolean,
-  floating,  ///< Sign, exponent and mantissa: a type to compute in.
-  coded,     ///< A table of reals without a usable zero or sign, for storage only.
-  signed_integer,
-  unsigned_integer,
-  text,
+  none,              ///< Not known yet.
+  boolean,           ///< True or false.
+  floating,          ///< Sign, exponent and mantissa: a type to compute in.
+  coded,             ///< A table of reals without a usable zero or sign, for storage only.
+  signed_integer,    ///< In two's complement.
+  unsigned_integer,  ///< From zero up.
+  text,              ///< Strings of any length.
 };
 
 /// The facts of one element type.
 struct ElementTraits {
-  std::string_view name;
-  ElementKind kind;
-  int bits;              ///< Of one stored element; 0 for strings.
-  int precision = 0;     ///< Significant bits of a float, the hidden one included.
-  int min_exponent = 0;  ///< The least normal float is 2 to this power.
-  double largest = 0;    ///< The largest finite float.
+  std::string_view name;  ///< Such as "f32".
+  ElementKind kind;       ///< What its elements are.
+  int bits;               ///< Of one stored element; 0 for strings.
+  int precision = 0;      ///< Significant bits of a float, the hidden one included.
+  int min_exponent = 0;   ///< The least normal float is 2 to this power.
+  double largest = 0;     ///< The largest finite float.
 };
 
 /// The traits of every type, in the order of `ElementType`.
@@ -72,10 +73,12 @@ inline constexpr auto element_traits = std::to_array<ElementTraits>({
     {"string", ElementKind::text, 0},
 });
 
+/// The facts of a type.
 constexpr const ElementTraits& traits(ElementType type) {
   return element_traits[static_cast<size_t>(type)];
 }
 
+/// Such as "f32".
 constexpr std::string_view to_string(ElementType type) { return traits(type).name; }
 
 /// The type of that name, such as "f32", if there is one.
@@ -86,6 +89,7 @@ constexpr std::optional<ElementType> find_element_type(std::string_view name) {
   return std::nullopt;
 }
 
+/// Whether it is a float to compute in; nf4 and f8e8m0 are not.
 constexpr bool is_float(ElementType type) { return traits(type).kind == ElementKind::floating; }
 
 /// Whether elements are read as `double`: the floats, nf4 and f8e8m0.
@@ -93,10 +97,12 @@ constexpr bool is_real(ElementType type) {
   return is_float(type) || traits(type).kind == ElementKind::coded;
 }
 
+/// Whether it is a signed integer type.
 constexpr bool is_signed(ElementType type) {
   return traits(type).kind == ElementKind::signed_integer;
 }
 
+/// Whether it is an integer type; boolean is not.
 constexpr bool is_integer(ElementType type) {
   return is_signed(type) || traits(type).kind == ElementKind::unsigned_integer;
 }

@@ -8,7 +8,9 @@ namespace opref {
 /// the same process change these settings, and get theirs back afterwards.
 class FloatEnvironment {
  public:
+  /// Sets IEEE's default environment.
   FloatEnvironment();
+  /// Restores the caller's.
   ~FloatEnvironment();
   FloatEnvironment(const FloatEnvironment&) = delete;
   FloatEnvironment& operator=(const FloatEnvironment&) = delete;

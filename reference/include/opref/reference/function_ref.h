@@ -5,6 +5,7 @@
 
 namespace opref {
 
+/// Only function types are defined.
 template <class Signature>
 class FunctionRef;
 
@@ -12,6 +13,7 @@ class FunctionRef;
 template <class Result, class... Args>
 class FunctionRef<Result(Args...)> {
  public:
+  /// Refers to `callable`.
   template <class Callable>
     requires std::is_invocable_r_v<Result, const Callable&, Args...>
   FunctionRef(const Callable& callable)
@@ -20,6 +22,7 @@ class FunctionRef<Result(Args...)> {
           return (*static_cast<const Callable*>(target))(std::forward<Args>(args)...);
         }) {}
 
+  /// Calls it.
   Result operator()(Args... args) const { return call_(callable_, std::forward<Args>(args)...); }
 
  private:

@@ -7,7 +7,10 @@
 namespace opref::reference {
 
 /// What an index outside its axis gives.
-enum class OutOfRange : uint8_t { error, zeros };
+enum class OutOfRange : uint8_t {
+  error,  ///< An `Error` that names the index.
+  zeros,  ///< A slice of zeros.
+};
 
 /// Picks slices of `data` along `axis`. The first `batch_dims` axes of `data` and `indices` pair
 /// up. A negative index counts from the end.

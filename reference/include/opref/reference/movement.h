@@ -26,9 +26,9 @@ void transpose(const Tensor& x, std::span<const int64_t> order, Tensor& out);
 
 /// `count` positions along an axis, `step` apart.
 struct Progression {
-  int64_t first;
-  int64_t step;
-  int64_t count;
+  int64_t first;  ///< The first position.
+  int64_t step;   ///< From each to the next; negative to go backward.
+  int64_t count;  ///< How many there are.
 };
 
 /// Takes the given positions of each axis of `x`. `out` may have any shape that holds them.

@@ -25,7 +25,9 @@ void parallel_for_coarse(int64_t count, double cost, FunctionRef<void(int64_t, i
 /// `poll` stops them by throwing.
 class InterruptScope {
  public:
+  /// Installs `poll` for this thread.
   explicit InterruptScope(void (*poll)());
+  /// Restores the outer scope's function.
   ~InterruptScope();
   InterruptScope(const InterruptScope&) = delete;
   InterruptScope& operator=(const InterruptScope&) = delete;

@@ -42,21 +42,29 @@ class Tensor {
   /// Views memory that is aligned for the type. `owner`, if given, keeps it alive.
   Tensor(ElementType type, Shape shape, const void* data, std::shared_ptr<const void> owner = {});
 
+  /// Whether it is a tensor at all.
   explicit operator bool() const { return type_ != ElementType::dynamic; }
 
+  /// The type of its elements.
   ElementType type() const { return type_; }
+  /// The extent of each axis.
   const Shape& shape() const { return shape_; }
+  /// The number of axes.
   size_t rank() const { return shape_.size(); }
+  /// The number of elements.
   int64_t size() const { return size_; }
+  /// The bytes that they take in memory.
   size_t byte_size() const { return byte_count(type_, size_); }
 
   /// The product of the extents of axes `first` up to, but not including, `last`.
   int64_t extent(size_t first, size_t last) const;
 
+  /// The first element, for reading.
   template <class T = std::byte>
   const T* data() const {
     return static_cast<const T*>(data_);
   }
+  /// The first element, for writing.
   template <class T = std::byte>
   T* data() {
     return static_cast<T*>(data_);
@@ -77,6 +85,7 @@ class Tensor {
   std::shared_ptr<const void> owner_;
 };
 
+/// Several tensors, such as an op's outputs.
 using Tensors = std::vector<Tensor>;
 
 /// The position of a flat row-major index in a shape.
