@@ -17,6 +17,8 @@ PAGES = Path(__file__).parent.parent / "pages"
 class Section:
     """What stands under one heading."""
 
+    text: str = ""
+    """Its Markdown."""
     paragraphs: list[str] = field(default_factory=list)
     rows: list[dict[str, str]] = field(default_factory=list)
     """The rows of its table, by column heading."""
@@ -105,6 +107,11 @@ def read_page(path: Path) -> Page:
                 columns = cells
             case "tr_close", _ if following.type != "thead_close":
                 section.rows.append(dict(zip(columns, cells, strict=True)))
+    lines = body.split("\n")
+    spans = [x.map for x in tokens if x.type == "heading_open" and x.tag <= "h2" and x.map]
+    ends = [first for first, _ in spans[1:]] + [len(lines)]
+    for section, (_, start), end in zip(sections.values(), spans, ends, strict=True):
+        section.text = "\n".join(lines[start:end]).strip()
     return Page(path, dict(re.findall(r"(\w+): (.*)", front)), title, sections)
 
 

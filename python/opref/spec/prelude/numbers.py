@@ -11,7 +11,10 @@ from opref.spec.element_types import ElementType, as_integer
 from opref.spec.reals import Number, Real, Undecided, real
 
 inf = real(math.inf)
+"""Positive infinity."""
+
 nan = real(math.nan)
+"""Not a number."""
 
 U = real(2) ** -53
 """The unit roundoff of double, in which error bounds are stated."""

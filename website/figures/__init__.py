@@ -1,0 +1,1 @@
+"""Pictures of calls. Every value in them comes from the real kernels."""

@@ -1,0 +1,1 @@
+"""What the site adds to the op pages, and their indexes."""

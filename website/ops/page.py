@@ -1,0 +1,49 @@
+"""An op's page on the site: its Markdown, with all that can be derived from it and from the code."""
+
+import ast
+from functools import cache
+
+from opref.spec import definition
+from website.api.python import call_form, prelude_paths
+from website.files import render
+from website.ops.catalog import Op, catalog
+from website.ops.changes import changes
+from website.ops.examples import examples_of, layer
+from website.ops.implementation import Code
+from website.ops.programs import programs
+
+
+def _helpers(op: Op) -> list[str]:
+    """Links to what the definition uses of the prelude and of other pages."""
+    tree = ast.parse(op.page.python("Mathematical formulation"))
+    names = [x for x in ast.walk(tree) if isinstance(x, ast.Name)]
+    own = {x.id for x in names if isinstance(x.ctx, ast.Store)}
+    own |= {x.arg for x in ast.walk(tree) if isinstance(x, ast.arg)}
+    used = {x.id for x in names} - own
+    links = [f"{{py:obj}}`~{prelude_paths()[x]}.{x}`" for x in sorted(used & prelude_paths().keys())]
+    return links + [
+        f"[`{x.definition_name}`](/{catalog()[x.title].docname}.md#mathematical-formulation)"
+        for x in definition.pages_called_by(op.page)
+        if x.definition_name in used
+    ]
+
+
+def _page(op: Op, code: Code) -> str:
+    examples = examples_of(op)
+    layers = [layer(op, x) for x in examples]
+    return render(
+        "op.md",
+        op=op,
+        call=call_form(op),
+        helpers=_helpers(op),
+        examples=list(zip(examples, programs(op, examples), layers, strict=True)),
+        changes=op.previous and changes(op.previous, op),
+        implementation=code.implementation(op.struct),
+    )
+
+
+@cache
+def pages() -> dict[str, str]:
+    """The Markdown that Sphinx reads in place of each op's file, by its name in Sphinx."""
+    code = Code()
+    return {op.docname: _page(op, code) for op in catalog().values()}

@@ -1,0 +1,27 @@
+// Pointing at an output element lights the input elements that it depends on.
+for (const flow of document.querySelectorAll(".flow")) {
+  const light = (sources) => {
+    for (const cell of flow.querySelectorAll("[data-key]")) {
+      cell.classList.toggle("lit", sources.includes(cell.dataset.key));
+    }
+  };
+  flow.addEventListener("pointerover", ({ target }) => light(target.dataset.sources?.split(" ") ?? []));
+  flow.addEventListener("mouseleave", () => light([]));
+}
+
+// An index's filter hides the rows that lack one of its words, and the sections left without rows.
+for (const input of document.querySelectorAll("input.filter")) {
+  input.addEventListener("input", () => {
+    const words = input.value.toLowerCase().split(" ");
+    const scope = input.closest("section");
+    for (const row of scope.querySelectorAll("tbody tr")) {
+      row.hidden = !words.every((word) => row.textContent.toLowerCase().includes(word));
+    }
+    for (const section of scope.querySelectorAll("section")) {
+      section.hidden = !section.querySelector("tbody tr:not([hidden])");
+    }
+  });
+}
+
+// A page that was opened as a file may not fetch others, which search does for its excerpts.
+if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false;
