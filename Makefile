@@ -24,8 +24,9 @@ test-models: build $(VENV)/models  ## Real models against PyTorch and OpenVINO
 bench: build $(VENV)/models  ## Ops and models beside PyTorch and OpenVINO
 	PYTHONPATH=tests $(BIN)/python -m bench $(ARGS)
 
-docs: $(VENV)/ready  ## The pages and the manual as HTML, in build/docs
-	$(BIN)/sphinx-build -q -W docs build/docs
+docs: build  ## The site, in build/docs
+	tools/setup.sh docs
+	$(BIN)/python -m sphinx -q -W -j auto -d build/doctrees $(ARGS) docs build/docs
 
 lint: build
 	tools/setup.sh lint

@@ -23,7 +23,7 @@ myst_enable_extensions = ["attrs_block", "colon_fence", "deflist", "dollarmath"]
 myst_heading_anchors = 3
 smartquotes = False
 mathjax_path = "mathjax/mathjax.js"
-mathjax3_config = {"options": {"enableMenu": False}}
+mathjax3_config = {"options": {"enableMenu": False}, "chtml": {"scale": 0.92}}
 
 # Every reference must have a target. Those that signatures make may name other libraries' types,
 # and a compiler or mypy has checked them; `opref.x` in prose may name what has no reference page.
@@ -32,7 +32,6 @@ nitpick_ignore_regex = [("cpp:identifier", ".*"), ("py:(class|data|obj)", ".*")]
 
 default_role = "literal"
 autodoc_member_order = "bysource"
-autodoc_preserve_defaults = True
 python_use_unqualified_type_names = True
 maximum_signature_line_length = 88
 toc_object_entries_show_parents = "hide"
@@ -50,5 +49,3 @@ html_copy_source = False
 html_use_index = False
 html_domain_indices = False
 html_show_sphinx = False
-pygments_style = "xcode"
-pygments_dark_style = "github-dark"

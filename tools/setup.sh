@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
 # Installs the Debian or Ubuntu packages that are missing, and names them first.
-# Usage: setup.sh build|lint|browser...
+# Usage: setup.sh build|lint|docs|browser...
 set -euo pipefail
 
 declare -A packages=(
   [build]="g++ cmake ninja-build pkg-config python3-dev python3-venv libeigen3-dev libhwy-dev
            libsleef-dev libmpfr-dev libpugixml-dev libfmt-dev nlohmann-json3-dev libgtest-dev"
   [lint]="clang-format-19 clang-tidy-19"
+  [docs]="doxygen"
   [browser]="chromium"
 )
 

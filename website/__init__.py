@@ -35,8 +35,10 @@ def _expand_source(_: Sphinx, docname: str, source: list[str]) -> None:
     source[0] = page.pages().get(docname, source[0])
 
 
-def _collapse_sidebar(_: Sphinx, _name: str, _template: str, context: dict[str, Any], *_rest: Any) -> None:
-    """Opens only the page's own branch. With every page listed on every other, time is quadratic."""
+def _collapse_sidebar(
+    _: Sphinx, _name: str, _template: str, context: dict[str, Any], *_rest: Any
+) -> None:
+    """Opens only the page's own branch. Listing all pages on each one takes quadratic time."""
     whole = context["toctree"]
     context["toctree"] = lambda **options: whole(**options | {"collapse": True})
 
@@ -53,6 +55,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("builder-inited", mathjax.copy)
     app.connect("env-get-outdated", freshness.outdated_pages)
     app.connect("source-read", _expand_source)
+    app.connect("autodoc-process-signature", python.written_signature)
     app.connect("env-updated", freshness.pages_to_relink)
     app.connect("html-page-context", _collapse_sidebar, priority=400)
     app.connect("build-finished", freshness.forget_failure)

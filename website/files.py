@@ -1,6 +1,7 @@
 """Where the site's sources are, and how it writes the ones that it generates."""
 
-from collections.abc import Mapping
+import hashlib
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,11 @@ _TEMPLATES = Environment(
 def render(template: str, **names: Any) -> str:
     """Fills in one of `templates`."""
     return _TEMPLATES.get_template(f"{template}.jinja").render(names)
+
+
+def digest(texts: Iterable[str]) -> str:
+    """A hash by which to tell that texts have changed."""
+    return hashlib.sha256("\0".join(texts).encode()).hexdigest()
 
 
 def mirror(folder: Path, texts: Mapping[str, str]) -> None:

@@ -15,7 +15,6 @@ from website.ops.catalog import catalog
 
 CPP_NAME = re.compile(r"(?:opref|reference|v\d+)(?:::\w+)+(?=[({<]|$)")
 PYTHON_NAME = re.compile(r"opref(?:\.\w+)+(?=\(|$)")
-TYPE_CLASSES = {"float", "index", "integer", "numeric", "any"}
 NOT_PROSE = (
     nodes.FixedTextElement,
     nodes.literal,
@@ -56,7 +55,7 @@ def replace_in_prose(
 
 
 class LinkNames(SphinxTransform):
-    """Links ops (Clamp-1), pages (@see Clamp_1.md), classes of types, and C++ and Python names."""
+    """Links ops (Clamp-1), pages (@see Clamp_1.md), and C++ and Python names."""
 
     default_priority = 400
 
@@ -97,8 +96,6 @@ class LinkNames(SphinxTransform):
             return self.reference("cpp:any", name, code.deepcopy())
         if found := PYTHON_NAME.match(text):
             return self.reference("py:obj", found[0], code.deepcopy())
-        if text in TYPE_CLASSES and self.env.docname.startswith("ops/"):
-            return self.reference("std:doc", "/rules/element-types", code.deepcopy())
         return None
 
     def apply(self, **_: Any) -> None:

@@ -1,8 +1,15 @@
-// Ranks search results. Most readers look for an op, so op pages come before all else.
+// Ranks search results: titles first, newer versions before older; then op pages that mention the
+// words; then the API's names that equal them; then all other pages.
 var Scorer = {
-  score: ([docname, , , , score]) => {
-    if (docname.startsWith("ops/")) return score + 100;
-    return docname.startsWith("api/") ? score : score + 30;
+  score: ([docname, title, , , score]) => {
+    if (docname.startsWith("ops/")) {
+      return score < Scorer.title ? score + 7 : score + Number(docname.split("_").pop()) / 100;
+    }
+    if (!docname.startsWith("api/")) return score;
+    const query = new URLSearchParams(location.search).get("q").trim().toLowerCase();
+    const name = title.toLowerCase();
+    const isEqual = ["::", "."].some((separator) => `${separator}${name}`.endsWith(separator + query));
+    return isEqual ? Math.min(score, 11) : score / 10;
   },
   objNameMatch: 11,
   objPartialMatch: 6,

@@ -1,8 +1,9 @@
-"""Marks up what plain Markdown cannot: powers, the levels of edge cases, and kinds of tables."""
+"""Marks up what the sources cannot: powers, levels of edge cases, kinds of tables, namespaces."""
 
 from typing import Any
 
 from docutils import nodes
+from sphinx import addnodes
 from sphinx.transforms import SphinxTransform
 
 from website.links import replace_in_prose
@@ -13,6 +14,7 @@ KINDS = {
     ("No.", "Rule", "Violated by"): "constraints",
     ("Name", "Type", "Default", "Description"): "attributes",
     ("Name", "Type", "Description"): "ports",
+    ("Variable", "Allowed types"): "variables",
     ("Op", "Opsets", "Description"): "op-list",
 }
 """The style sheet's class for a table with these columns."""
@@ -38,6 +40,15 @@ def _mark_up(table: nodes.table) -> None:
                 cell[:] = [nodes.paragraph("", "", badge)]
 
 
+def _qualify(signature: addnodes.desc_signature) -> None:
+    """Breathe leaves out a struct's namespace, which is all that tells versions of an op apart."""
+    *scope, _ = signature["_toc_parts"]
+    name = next(signature.findall(addnodes.desc_name))
+    if scope and not any(signature.findall(addnodes.desc_addname)):
+        prefix = addnodes.desc_addname("", "::".join([*scope, ""]))
+        name.parent.insert(name.parent.index(name), prefix)
+
+
 class Typography(SphinxTransform):
     """Applies all that to a page."""
 
@@ -47,3 +58,6 @@ class Typography(SphinxTransform):
         replace_in_prose(self.document, r"(?<=[\w)])(\^-?\w+|\^\([^()]*\))", _power)
         for table in self.document.findall(nodes.table):
             _mark_up(table)
+        for item in self.document.findall(addnodes.desc):
+            if item["domain"] == "cpp" and isinstance(item.parent, nodes.section):
+                _qualify(next(item.findall(addnodes.desc_signature)))

@@ -14,14 +14,14 @@ const Dimensions& dimensions_of(const PartialShape& shape) {
 
 void bind_shapes(py::module_& module) {
   py::class_<Dimension>(module, "Dimension", "The extents that an axis can have.")
-      .def_readonly("min", &Dimension::min)
+      .def_readonly("min", &Dimension::min, "The least extent.")
       .def_property_readonly(
           "max",
           [](Dimension self) {
             return self.max == Dimension::unbounded ? std::nullopt : std::optional(self.max);
           },
           "None if there is no upper bound.")
-      .def_property_readonly("is_static", &Dimension::is_static)
+      .def_property_readonly("is_static", &Dimension::is_static, "Whether it has just one extent.")
       .def("__repr__", [](Dimension self) { return to_string(self); });
 
   py::class_<PartialShape>(module, "Shape", "A set of shapes, such as [1..8,3,?] or [...].")
@@ -32,10 +32,13 @@ void bind_shapes(py::module_& module) {
             return self.has_rank() ? std::optional(self.rank()) : std::nullopt;
           },
           "None if it is unknown.")
-      .def_property_readonly("dimensions", dimensions_of, py::return_value_policy::copy)
-      .def_property_readonly("is_static", &PartialShape::is_static)
+      .def_property_readonly("dimensions", dimensions_of, py::return_value_policy::copy,
+                             "One for each axis. The rank must be known.")
+      .def_property_readonly("is_static", &PartialShape::is_static,
+                             "Whether it holds just one shape.")
       .def("to_list", &PartialShape::to_shape, "The extents of a static shape.")
-      .def("contains", &PartialShape::contains, "other"_a)
+      .def("contains", &PartialShape::contains, "other"_a,
+           "Whether every shape of `other` is one of these.")
       .def("__eq__",
            [](const PartialShape& self, const py::object& other) {
              return py::isinstance<PartialShape>(other) && self == other.cast<PartialShape>();

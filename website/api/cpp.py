@@ -11,7 +11,7 @@ from sphinx.util import logging
 
 from website.api import comments, doxygen
 from website.api.doxygen import comment_of, location_of, name_of, text_of
-from website.files import mirror, render
+from website.files import digest, mirror, render
 
 logger = logging.getLogger(__name__)
 
@@ -39,6 +39,8 @@ class Header:
     has_comment: bool
     declarations: list[tuple[str, str]]
     """The kind and name of each, as Breathe's directives take them, in the header's order."""
+    digest: str
+    """Of their XML. Its page holds it, so that Sphinx reads the page again when the XML changes."""
 
     @property
     def names(self) -> list[str]:
@@ -62,7 +64,13 @@ def _headers(parsed: doxygen.Parsed) -> list[Header]:
     for item in sorted([*outer, *members], key=lambda x: int(location_of(x)["line"])):
         declared[location_of(item)["file"]].append(_declaration(item))
     files = {location_of(x)["file"]: x for x in parsed.compounds("file")}
-    return [Header(Path(x), bool(comment_of(files[x])), declared[x]) for x in sorted(files)]
+    xml = defaultdict(list)
+    for item in [*files.values(), *types, *members]:
+        xml[location_of(item)["file"]].append(ElementTree.tostring(item, "unicode"))
+    return [
+        Header(Path(x), bool(comment_of(files[x])), declared[x], digest(xml[x]))
+        for x in sorted(files)
+    ]
 
 
 def _suit_to_breathe(parsed: doxygen.Parsed) -> None:
@@ -90,7 +98,9 @@ def pages(xml_folder: Path) -> dict[str, str]:
         logger.warning("Doxygen: %s", warning)
     for name, place in comments.undocumented(parsed):
         logger.warning("the public C++ name %s has no comment", name, location=place)
-    mirror(xml_folder, {x: ElementTree.tostring(root, "unicode") for x, root in parsed.files.items()})
+    mirror(
+        xml_folder, {x: ElementTree.tostring(root, "unicode") for x, root in parsed.files.items()}
+    )
 
     layers: dict[str, list[Header]] = {name: [] for name in LAYERS}
     for header in _headers(parsed):

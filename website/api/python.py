@@ -1,9 +1,14 @@
 """The Python reference: what each public module lists in `__all__`, the ops, and the prelude."""
 
+import ast
 import importlib
 import inspect
+import re
+import textwrap
 from functools import cache
+from typing import Any
 
+from sphinx.application import Sphinx
 from sphinx.util import logging
 
 import opref
@@ -23,6 +28,23 @@ def call_form(op: Op) -> str:
         x.replace(annotation=x.empty) for x in signature.parameters.values() if x.name != "name"
     ]
     return op.page.function + str(inspect.Signature(parameters)).replace("'", '"')
+
+
+def written_signature(
+    _app: Sphinx, _kind: str, _name: str, item: Any, *_rest: Any
+) -> tuple[str, str] | None:
+    """A signature as the source has it, in which aliases such as `ArrayLike` are still short."""
+    is_class = inspect.isclass(item)
+    method = item.__init__ if is_class else item
+    function = inspect.unwrap(getattr(method, "__func__", method))
+    is_ours = inspect.isfunction(function) and function.__module__.startswith("opref")
+    if not is_ours or not function.__code__.co_filename.endswith(".py"):  # A dataclass's has none.
+        return None
+    [node] = ast.parse(textwrap.dedent(inspect.getsource(function))).body
+    if not isinstance(node, ast.FunctionDef):
+        return None
+    parameters = re.sub(r"^(self|cls)\b(, )?", "", ast.unparse(node.args))
+    return f"({parameters})", ast.unparse(node.returns) if node.returns and not is_class else ""
 
 
 def _check_docstrings(module_name: str) -> None:

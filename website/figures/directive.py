@@ -19,7 +19,7 @@ from website.ops.examples import examples_of
 def draw(runs: Sequence[Run]) -> str:
     """HTML of the kind of picture that suits the runs."""
     if all(map(windows.is_window, runs)):
-        return render("figure.html", kind="window", panels=map(windows.window, runs))
+        return render("figure.html", kind="window", panels=[windows.window(run) for run in runs])
     if all(map(tensors.is_movement, runs)):
         panels = [tensors.flow(run, coloured=True) for run in runs]
         return render("figure.html", kind="movement", panels=panels)
@@ -54,7 +54,7 @@ def runs_for(op: Op) -> list[Run]:
 
 
 class FigureOf(SphinxDirective):
-    """Draws the calls on its lines, written as on the op's page; without any, that page's figure."""
+    """Draws the calls on its lines, in the op's notation; without any, its page's figure."""
 
     required_arguments = 1
     has_content = True

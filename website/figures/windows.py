@@ -39,13 +39,19 @@ def window(run: Run) -> str:
     taps = [_taps(axis, o) for o in range(len(results))]
     end = axis.extent + axis.pad_end
     positions = range(-max(axis.pad_begin, 0), max(end, axis.extent, taps[-1][-1] + 1))
-    kinds = {x: "data" if 0 <= x < axis.extent else "pad" if x < end else "beyond" for x in positions}
+    kinds = {
+        x: "data" if 0 <= x < axis.extent else "pad" if x < end else "beyond" for x in positions
+    }
     weights = elements(run.inputs[1])[: axis.taps] if len(run.inputs) > 1 else None
-    marks = [f"\N{MULTIPLICATION SIGN}{x}" for x in weights] if weights else ["\N{BULLET}"] * axis.taps
+    marks = (
+        [f"\N{MULTIPLICATION SIGN}{x}" for x in weights] if weights else ["\N{BULLET}"] * axis.taps
+    )
     return render(
         "window.html",
         kinds=kinds,
         data=dict(enumerate(data)),
-        rows=[(dict(zip(row, marks, strict=True)), y) for row, y in zip(taps, results, strict=True)],
+        rows=[
+            (dict(zip(row, marks, strict=True)), y) for row, y in zip(taps, results, strict=True)
+        ],
         caption=keywords(run.settings),
     )

@@ -23,7 +23,8 @@ COLUMNS = ["Type", "Allowed types", "Default"]
 class Changes:
     """All in Markdown."""
 
-    interface: list[str]
+    declared: list[str]
+    """What differs in the tables."""
     results: list[tuple[str, str, str]]
     """A call that both versions can spell, and what the old and the new one make of it."""
     rules: list[str]
@@ -44,9 +45,16 @@ def _interface(old: Op, new: Op) -> Iterator[str]:
                 continue
             for column in [key, *COLUMNS]:
                 if (was := before[name].get(column)) != row.get(column):
-                    what = "" if column == key else f" {column.lower()}"
-                    yield f"**Changed**{what} of {noun} `{name}`: {row[column]}, from {was}."
+                    what = "" if column == key else f" the {column.lower()} of"
+                    yield f"**Changed**{what} {noun} `{name}` from {was} to {row[column]}."
         yield from (f"**Removed** {noun} `{name}`." for name in before if name not in after)
+
+
+def _levels(old: Op, new: Op) -> Iterator[str]:
+    before = {row["Case"]: row["Level"] for row in old.page.rows("Edge cases")}
+    for row in new.page.rows("Edge cases"):
+        if (was := before.get(row["Case"], row["Level"])) != row["Level"]:
+            yield f"**Now {row['Level']}**, and was {was}: {row['Case']}"
 
 
 def _outcome(op: Op, call: str) -> list[str] | None:
@@ -84,4 +92,4 @@ def changes(old: Op, new: Op) -> Changes:
     """Compares two versions."""
     known = set(_sentences(old))
     rules = [x for x in _sentences(new) if x not in known and x.endswith(".")]
-    return Changes(list(_interface(old, new)), list(_results(old, new)), rules)
+    return Changes([*_interface(old, new), *_levels(old, new)], list(_results(old, new)), rules)

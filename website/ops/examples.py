@@ -34,6 +34,11 @@ class Example:
         return "".join([*self.setup, self.source]).rstrip()
 
     @property
+    def variables(self) -> set[str]:
+        """The names that its earlier statements use."""
+        return _names_in("".join(self.setup))
+
+    @property
     def values(self) -> str:
         """HTML of its tensors."""
         if self.run:
@@ -78,7 +83,8 @@ def examples_of(op: Op) -> list[Example]:
 
     names = namespace(op.name) | {"Model": make_model}
     known = set(names)
-    statements, examples = [], []
+    statements: list[str] = []
+    examples = []
     for statement in op.page.examples:
         if statement.want:
             value, run = evaluate(statement.source, names)

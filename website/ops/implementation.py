@@ -87,7 +87,9 @@ class Code:
             pending += [x for x in helpers if x.name.rpartition(":")[2] in called]
             for sibling in re.findall(r"([\w:]+)(?:\{.*\}\.|::)evaluate\(", body):
                 scope = current.name.rsplit("::", 2)[0]
-                names = [x for x in (f"{scope}::{sibling}", f"opref::{sibling}") if x in self.structs]
+                names = [
+                    x for x in (f"{scope}::{sibling}", f"opref::{sibling}") if x in self.structs
+                ]
                 pending += [self.method(x, "evaluate") for x in names[:1]]
 
     def implementation(self, struct: str) -> Implementation:

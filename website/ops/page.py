@@ -1,8 +1,9 @@
-"""An op's page on the site: its Markdown, with all that can be derived from it and from the code."""
+"""An op's page on the site: its Markdown, with all that follows from it and from the code."""
 
 import ast
 from functools import cache
 
+from opref import _core
 from opref.spec import definition
 from website.api.python import call_form, prelude_paths
 from website.files import render
@@ -20,12 +21,21 @@ def _helpers(op: Op) -> list[str]:
     own = {x.id for x in names if isinstance(x.ctx, ast.Store)}
     own |= {x.arg for x in ast.walk(tree) if isinstance(x, ast.arg)}
     used = {x.id for x in names} - own
-    links = [f"{{py:obj}}`~{prelude_paths()[x]}.{x}`" for x in sorted(used & prelude_paths().keys())]
+    links = [
+        f"{{py:obj}}`~{prelude_paths()[x]}.{x}`" for x in sorted(used & prelude_paths().keys())
+    ]
     return links + [
         f"[`{x.definition_name}`](/{catalog()[x.title].docname}.md#mathematical-formulation)"
         for x in definition.pages_called_by(op.page)
         if x.definition_name in used
     ]
+
+
+def _type_classes(op: Op) -> dict[str, list[str]]:
+    """The members of each class of types that its ports name."""
+    ports = [*op.schema.inputs, *op.schema.outputs]
+    words = dict.fromkeys(word for port in ports for word in port.type_set.split("|"))
+    return {x: _core.type_set(x) for x in words if _core.type_set(x) != [x]}
 
 
 def _page(op: Op, code: Code) -> str:
@@ -35,6 +45,7 @@ def _page(op: Op, code: Code) -> str:
         "op.md",
         op=op,
         call=call_form(op),
+        type_classes=_type_classes(op),
         helpers=_helpers(op),
         examples=list(zip(examples, programs(op, examples), layers, strict=True)),
         changes=op.previous and changes(op.previous, op),

@@ -50,15 +50,15 @@ def _program(op: Op, example: Example) -> str:
         return ast.unparse(_SpellOut(op).visit(ast.parse(source)))
 
     lines = ["import numpy as np", "import opref", "", *map(spelled, example.setup)]
-    call = _expression(example.source)
+    call = _expression(spelled(example.source))
     if example.run and isinstance(call, ast.Call):
         # Each array that is written in place gets the name of its port.
         for i, (argument, port) in enumerate(zip(call.args, op.schema.inputs, strict=False)):
-            if isinstance(argument, ast.Call) and port.name not in "".join(example.setup):
-                lines.append(f"{port.name} = {spelled(ast.unparse(argument))}")
+            if isinstance(argument, ast.Call) and port.name not in example.variables:
+                lines.append(f"{port.name} = {ast.unparse(argument)}")
                 call.args[i] = ast.Name(port.name)
     lines += [
-        f"actual = {spelled(ast.unparse(call))}",
+        f"actual = {ast.unparse(call)}",
         f"expected = {spelled(example.expected)}",
         "np.testing.assert_equal(actual, expected)\n",
     ]
