@@ -35,6 +35,8 @@ def _mark_up(table: nodes.table) -> None:
             text = cell.astext()
             if column == "No.":
                 row["ids"].append(text.lower())
+            elif column == "Violated by":
+                cell[:] = [nodes.paragraph("", "", x) for x in list(cell.findall(nodes.literal))]
             elif column == "Level" and text in LEVELS:
                 badge = nodes.inline("", text, classes=["level", text])
                 cell[:] = [nodes.paragraph("", "", badge)]
@@ -42,10 +44,10 @@ def _mark_up(table: nodes.table) -> None:
 
 def _qualify(signature: addnodes.desc_signature) -> None:
     """Breathe leaves out a struct's namespace, which is all that tells versions of an op apart."""
-    *scope, _ = signature["_toc_parts"]
+    scope = "".join(signature["_toc_parts"]).partition("<")[0].rpartition("::")[0]
     name = next(signature.findall(addnodes.desc_name))
     if scope and not any(signature.findall(addnodes.desc_addname)):
-        prefix = addnodes.desc_addname("", "::".join([*scope, ""]))
+        prefix = addnodes.desc_addname("", f"{scope}::")
         name.parent.insert(name.parent.index(name), prefix)
 
 

@@ -85,6 +85,12 @@ def test_kernels_are_found_through_bases_helpers_and_siblings():
         assert all(any(f"void {x}(" in y.text for y in found.sources) for x in kernels)
 
 
+def test_the_reference_tells_versions_apart_and_describes_attributes(site):
+    text = re.sub("<[^>]+>", "", (site / "api/cpp/ops/gathers.html").read_text())
+    assert "struct opref::v7::Gather" in text
+    assert catalog()["Gather-7"].page.rows("Attributes")[0]["Description"][:25] in text
+
+
 def test_changes_between_versions():
     def since_previous(name):
         return changes(catalog()[name].previous, catalog()[name])

@@ -9,6 +9,7 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from opref import _core
 from opref.arrays import Array, element_type_of
@@ -107,6 +108,8 @@ def _figure(runs: Sequence[Run], x: Array, width: float) -> Figure:
     # Beyond this height, a pole or an exponential would flatten all else.
     bottom, top = np.clip(axes.get_ylim(), x[0] - x[-1], x[-1] - x[0])
     axes.set(xlim=(x[0] - 0.2, x[-1] + 0.2), ylim=(bottom, top), xlabel="x")
+    axes.locator_params(steps=[1, 2, 5, 10])
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5]))
     axes.set_ylabel("y", rotation=0, labelpad=8)
     return figure
 
@@ -128,7 +131,7 @@ def plot(runs: Sequence[Run]) -> str:
     has_steps = any(jumps(run, x).sum() > 2 for run in runs)
     # Staircases would hide each other.
     groups = [[run] for run in runs] if has_steps else [list(runs)]
-    width = 5.6 if len(groups) == 1 else 3.6
+    width = 5.0 if len(groups) == 1 else 3.6
     panels = [(_svg(group, x, width), list(map(label, group))) for group in groups]
     has_dots = any("<use " in svg for svg, _ in panels)
     return render("plot.html", panels=panels, op=runs[0].op.name, has_dots=has_dots)

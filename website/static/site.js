@@ -23,5 +23,14 @@ for (const input of document.querySelectorAll("input.filter")) {
   });
 }
 
+// A formula that is a little too wide shrinks to fit. One that is much too wide scrolls.
+addEventListener("load", async () => {
+  await window.MathJax?.startup.promise;
+  for (const formula of document.querySelectorAll("div.math mjx-math")) {
+    const share = formula.closest(".math-wrapper").clientWidth / (formula.offsetWidth + 8);
+    if (share < 1) formula.style.fontSize = `${100 * Math.max(share, 0.7)}%`;
+  }
+});
+
 // A page that was opened as a file may not fetch others, which search does for its excerpts.
 if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false;
