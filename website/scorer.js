@@ -3,7 +3,8 @@
 var Scorer = {
   score: ([docname, title, , , score]) => {
     if (docname.startsWith("ops/")) {
-      return score < Scorer.title ? score + 7 : score + Number(docname.split("_").pop()) / 100;
+      const version = score > Scorer.term ? Number(docname.split("_").pop()) : 0;
+      return score + (score < Scorer.title ? 7 : 0) + version / 100;
     }
     if (!docname.startsWith("api/")) return score;
     const query = new URLSearchParams(location.search).get("q").trim().toLowerCase();

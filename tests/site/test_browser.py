@@ -77,6 +77,10 @@ def test_search_ranks_the_answer_first(visit, words, first):
     expect(search(visit("index"), words).first).to_have_text(re.compile(f"(^|[.:]){first}$"))
 
 
+def test_search_finds_a_word_inside_a_name(visit):
+    assert "GatherElements-6" in search(visit("index"), "gather").all_inner_texts()[:8]
+
+
 def test_no_page_has_an_unrendered_formula(site, visit):
     page = visit("ops/activation/ReLU_1")
     for broken in (r"\(\frac{1}\)", r"\(\nonsense\)", "x"):

@@ -92,7 +92,8 @@ def _call(name: str, arguments: list[ast.expr]) -> str:
 def _cases(branches: list[tuple[str, str]], otherwise: str) -> str:
     rows = [rf"{value} & \text{{if }} {condition}" for value, condition in branches]
     rows.append(rf"{otherwise} & \text{{otherwise}}")
-    return "\\begin{cases}\n  " + " \\\\\n  ".join(rows) + "\n\\end{cases}"
+    gap = "[2ex]" if any(r"\dfrac" in row for row in rows) else ""
+    return "\\begin{cases}\n  " + f" \\\\{gap}\n  ".join(rows) + "\n\\end{cases}"
 
 
 def _expression(node: ast.expr) -> str:  # noqa: PLR0911
