@@ -30,7 +30,8 @@ NOT_PROSE = (
 def _cmake_targets() -> set[str]:
     """Such as "opref::core", which look like C++ names."""
     texts = [x.read_text(encoding="utf-8") for x in ROOT.glob("*/CMakeLists.txt")]
-    return {f"opref::{x}" for text in texts for x in re.findall(r"opref_library\((\w+)", text)}
+    pattern = r"(?:opref_library\(|add_library\(opref::)(\w+)"
+    return {f"opref::{x}" for text in texts for x in re.findall(pattern, text)}
 
 
 def _is_in_prose(node: nodes.Node) -> bool:

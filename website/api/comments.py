@@ -17,7 +17,7 @@ from opref.spec.page import code_spans
 from website.api.doxygen import Parsed, comment_of, location_of, name_of, text_of
 from website.ops.catalog import catalog
 
-SCOPES = ("namespace", "struct", "class")
+SCOPES = ("file", "namespace", "struct", "class")
 
 
 def _op_members(headers: Parsed) -> dict[str, str]:

@@ -23,6 +23,7 @@ LAYERS = {
     "ir": "Reading and writing IR",
     "runtime": "Evaluation",
     "judge": "Verdicts",
+    "testing": "Running a suite in a backend's own tests",
 }
 """The folders of headers, in the order of their dependencies. Any other follows them."""
 
@@ -59,7 +60,8 @@ def _headers(parsed: doxygen.Parsed) -> list[Header]:
     types = parsed.compounds("struct", "class", "concept")
     type_names = {name_of(x) for x in types}
     outer = [x for x in types if name_of(x).rpartition("::")[0] not in type_names]
-    members = [x for scope in parsed.compounds("namespace") for x in scope.iter("memberdef")]
+    scopes = parsed.compounds("file", "namespace")
+    members = [x for scope in scopes for x in scope.iter("memberdef")]
     declared = defaultdict(list)
     for item in sorted([*outer, *members], key=lambda x: int(location_of(x)["line"])):
         declared[location_of(item)["file"]].append(_declaration(item))
@@ -105,6 +107,7 @@ def pages(xml_folder: Path) -> dict[str, str]:
     layers: dict[str, list[Header]] = {name: [] for name in LAYERS}
     for header in _headers(parsed):
         layers.setdefault(header.path.parent.name, []).append(header)
+    layers = {name: headers for name, headers in layers.items() if headers}
     texts = {"cpp/index.md": render("cpp_index.md", layers=layers, summaries=LAYERS)}
     for layer, headers in layers.items():
         texts[f"cpp/{layer}/index.md"] = render(
