@@ -27,8 +27,9 @@ bench: build $(VENV)/models  ## Ops and models beside PyTorch and OpenVINO
 bench-faults: build  ## The share of planted faults that the generated suite catches
 	$(BIN)/python -m bench.faults $(ARGS)
 
-docs: $(VENV)/ready  ## The pages and the manual as HTML, in build/docs
-	$(BIN)/sphinx-build -q -W docs build/docs
+docs: build  ## The site, in build/docs
+	tools/setup.sh docs
+	$(BIN)/python -m sphinx -q -W -j auto -d build/doctrees $(ARGS) docs build/docs
 
 lint: build
 	tools/setup.sh lint
