@@ -31,5 +31,6 @@ def ranges(op: Schema) -> Iterator[Layout]:
     else:
         yield counting("fractions", -1.5, 7.5, 2.5, output_type="i32")
         yield counting("narrow", 0, 3, 0.1, output_type="f16")
+        yield counting("narrow_whole", 0, 67, 1, output_type="f16")
         yield counting("wide", 0, 3, 0.1, output_type="f64")
         yield counting("large", 2**60 + 2**36 + 1, 2**61, 2**57, output_type="f32").only("i64")

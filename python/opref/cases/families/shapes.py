@@ -44,6 +44,7 @@ def reshape(_: Schema) -> Iterator[Layout]:
     yield Layout("from_scalar", (), [1, -1], special_zero=True)
     yield Layout("plain_zero", (2, 0), [0, 5], special_zero=False)
     yield Layout("copied_zero", (0, 3, 4), [0, -1], special_zero=True)
+    yield Layout("all_copied", (0, 3), [0, 0], special_zero=True)
     yield Layout("open_empty", (3, 0), [-1, 2], special_zero=False)
 
 
