@@ -10,7 +10,7 @@ export CI := true
 
 .PHONY: demo test test-models bench docs lint format build vectors system
 
-demo: build  ## Build a small network, evaluate it and validate OpenVINO's CPU plugin on it
+demo: build  ## Evaluate a small network, and validate OpenVINO's CPU plugin on it and on a few ops
 	$(BIN)/python examples/demo.py build/demo
 
 test: lint vectors docs  ## Everything that CI runs

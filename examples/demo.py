@@ -1,4 +1,4 @@
-"""Builds a small network, evaluates it exactly, and validates OpenVINO's CPU plugin on it."""
+"""Evaluates a small network, and validates OpenVINO's CPU plugin on it and on a few ops."""
 
 import sys
 from pathlib import Path
@@ -28,7 +28,19 @@ path = Path(sys.argv[1] if len(sys.argv) > 1 else ".") / "demo.xml"
 path.parent.mkdir(parents=True, exist_ok=True)
 model.save(path)
 
-for command in (["inspect"], ["run"], ["validate", "--plugin", "openvino:CPU"]):
-    print(f"\n$ opref {' '.join(command)} {path}")
-    if status := main([*command, str(path)]):
+plugin = ["--plugin", "openvino:CPU"]
+for command in (
+    ["inspect", str(path)],
+    ["run", str(path)],
+    ["validate", *plugin, str(path), "--report", str(path.with_name("model-report"))],
+):
+    print(f"\n$ opref {' '.join(command)}")
+    if status := main(command):
         sys.exit(status)
+
+# The suite looks for trouble, and finds some: status 1 is the plugin's failure, not the demo's.
+few_ops = ["--ops", "ReLU", "Exp", "Abs", "--types", "f32", "i64"]
+command = ["validate", *plugin, *few_ops, "--report", str(path.with_name("suite-report"))]
+print(f"\n$ opref {' '.join(command)}")
+if (status := main(command)) > 1:
+    sys.exit(status)

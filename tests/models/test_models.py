@@ -1,14 +1,15 @@
 """Real models against PyTorch and OpenVINO."""
 
+import shlex
+
 import numpy as np
 import openvino as ov
 import pytest
 
 import opref
-from adapters import ScaledWeights
+from adapters import ScaledWeights, ScaledWhenFused
 from models.zoo import MODELS, in_float64
 from opref.arrays import as_shape
-from opref.cli import main
 
 each_model = pytest.mark.parametrize("entry", MODELS.values(), ids=list(MODELS))
 each_form = pytest.mark.parametrize("dynamic", [False, True], ids=["static", "dynamic"])
@@ -67,10 +68,12 @@ def test_openvino_runs_what_we_save(entry, dynamic, tmp_path):
 @pytest.mark.parametrize("name", ["ResNet-18", "MiniLM"])
 @pytest.mark.parametrize("profile", ["f32", "bf16"])
 @pytest.mark.parametrize("compressed", [False, True], ids=["f32_weights", "f16_weights"])
-def test_validate_passes_the_cpu_plugin(name, profile, compressed, capsys):
+def test_validate_passes_the_cpu_plugin(name, profile, compressed, run):
     path = MODELS[name].path(compressed=compressed)
-    status = main(["validate", "--plugin", "openvino:CPU", str(path), "--profile", profile])
-    assert status == 0, capsys.readouterr().out
+    status, text = run(
+        f"validate --plugin openvino:CPU {shlex.quote(str(path))} --profile {profile}"
+    )
+    assert status == 0, text
 
 
 def test_validate_names_a_convolution_that_is_off_by_a_thousandth():
@@ -78,3 +81,16 @@ def test_validate_names_a_convolution_that_is_off_by_a_thousandth():
     victim = [node for node in model.graph.nodes if node.op.name == "Convolution-1"][-2]
     report = opref.validate_model(model, ScaledWeights(victim.name, 1.001))
     assert [result.subject for result in report.failures] == [str(victim), "the whole model"]
+
+
+def test_validate_locates_a_fault_of_two_fused_nodes():
+    model = opref.read_model(MODELS["ResNet-18"].path())
+    nodes = model.graph.nodes
+    victim = [node for node in nodes if node.op.name == "Convolution-1"][10]
+    [reader] = [node for node in nodes if victim.outputs[0] in node.inputs]
+    report = opref.validate_model(model, ScaledWhenFused(victim.name, 1.001))
+    assert report.failures == [report.whole]
+    [finding] = report.findings
+    [example] = finding.examples
+    assert [step.name for step in example.trial.case.steps] == [victim.name, reader.name]
+    assert example.user_data == ""

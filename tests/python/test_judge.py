@@ -341,7 +341,7 @@ def test_validate_judges_by_the_precision_that_the_plugin_used():
         (
             lambda x: ops.convert(ops.convert(x, "f16"), "i32"),
             [np.int32([2049])],
-            np.int32([2051]),
+            np.int32([2056]),
             "fail",
         ),
         (
@@ -360,7 +360,7 @@ def test_validate_judges_by_the_precision_that_the_plugin_used():
         (lambda x: ops.relu(ops.slice(x, [-5], [-9], [-1])), [f32([1, 2, 3])], f32([]), "fail"),
         (lambda x: ops.range(x, 7.5, 2.5, "i32"), [f32(1)], np.int32([1, 4, 6]), "differs"),
         (lambda x: ops.range(x, 7.0, 2.0, "i32"), [f32(1)], np.int32([1, 4, 6]), "fail"),
-        (ops.non_zero, [f32([1e-45])], np.zeros((1, 0), np.int64), "differs"),
+        (ops.non_zero, [f32(0)], np.zeros((0, 0), np.int64), "differs"),
         (ops.non_zero, [f32([1e-30])], np.zeros((1, 0), np.int64), "fail"),
     ],
 )

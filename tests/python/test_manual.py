@@ -32,7 +32,9 @@ def output_of(*command):
 
 
 def test_demo(tmp_path):
-    assert output_of(sys.executable, ROOT / "examples/demo.py", tmp_path).endswith("PASSED\n")
+    text = output_of(sys.executable, ROOT / "examples/demo.py", tmp_path)
+    assert f"PASSED\nreport     {tmp_path}/model-report/report.html\n" in text
+    assert text.endswith(f"\nreport     {tmp_path}/suite-report/report.html\n")
 
 
 def test_cpp_example_builds_against_the_installed_package(tmp_path):

@@ -43,15 +43,7 @@ std::string_view range(const Op& op, Inputs in) {
 }
 
 std::string_view non_zero(const Op& /*op*/, Inputs in) {
-  if (in[0].rank() == 0) return "a scalar gives one row";
-  if (!is_float(in[0].type())) return "";
-  const Tensor values = widened(in[0]);
-  const auto is_subnormal = [&](double x) {
-    return x != 0 && std::abs(x) < least_normal(in[0].type());
-  };
-  const bool may_flush = traits(in[0].type()).bits >= 16;
-  return may_flush && std::ranges::any_of(doubles(values), is_subnormal) ? "subnormals are kept"
-                                                                         : "";
+  return in[0].rank() == 0 ? "a scalar gives one row" : "";
 }
 
 std::string_view gather_8(const Op& /*op*/, Inputs in) {
