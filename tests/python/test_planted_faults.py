@@ -4,10 +4,10 @@ from collections import Counter
 
 import numpy as np
 import pytest
+
 from bench.faults.hunts import FAULTS, GOAL, PLAIN_TYPES, Hunt, only_moves_constants
 from bench.faults.op_sets import ALL
 from bench.faults.plugin import Fault
-
 from opref.cases.generator import generate_cases
 
 
