@@ -10,8 +10,11 @@ import opref
 from adapters import ScaledWeights
 from opref import _core, ops
 from opref.arrays import element_type_of
+from opref.cases.case import single_op_case
 from opref.cases.generator import basic_cases
 from opref.plugins import Compiled
+from opref.spec.calls import calls_of
+from opref.spec.page import code_spans, pages
 from support import f32, i32, small_network
 
 
@@ -360,9 +363,21 @@ def test_validate_judges_by_the_precision_that_the_plugin_used():
         (lambda x: ops.relu(ops.slice(x, [-5], [-9], [-1])), [f32([1, 2, 3])], f32([]), "fail"),
         (lambda x: ops.range(x, 7.5, 2.5, "i32"), [f32(1)], np.int32([1, 4, 6]), "differs"),
         (lambda x: ops.range(x, 7.0, 2.0, "i32"), [f32(1)], np.int32([1, 4, 6]), "fail"),
+        (lambda x: ops.range(x, 0.75, 0.25, "f32"), [f32(0)], f32([0, 0.25, 0.5, 0.75]), "differs"),
+        (lambda x: ops.range(x, 0.75, 0.25, "f32"), [f32(0)], f32([0, 0.25, 0]), "fail"),
         (ops.non_zero, [f32(0)], np.zeros((0, 0), np.int64), "differs"),
         (ops.non_zero, [f32([1e-30])], np.zeros((1, 0), np.int64), "fail"),
     ],
 )
 def test_a_convention_excuses_only_its_own_edge(function, inputs, output, outcome):
     assert judge(function, inputs, output).outcome == outcome
+
+
+@pytest.mark.parametrize("op", pages())
+def test_no_edge_that_a_page_requires_is_left_unjudged(op):
+    rows = [x for x in pages()[op].rows("Edge cases") if x["Level"] == "required"]
+    calls = [call for row in rows for call in calls_of(op, code_spans(row["Call"])[0])]
+    for call in (x for x in calls if x.op.name == op):
+        outputs = call.op.evaluate(call.operands)
+        case = single_op_case(op, call.op, call.operands, range(1, 9), len(outputs))
+        assert opref.check(case.model(), case.inputs, outputs).unspecified == 0, call.operands

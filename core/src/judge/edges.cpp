@@ -27,11 +27,12 @@ void replace_outside(Ball& ball, FunctionRef<bool(int64_t)> allowed, int64_t har
   free_where(ball, mask);
 }
 
-void open_indices(const Ball& data, int64_t axis, Ball& indices) {
+void open_indices(const Ball& data, int64_t axis, bool may_be_negative, Ball& indices) {
   const int64_t rank = std::ssize(data.shape());
   if (axis < -rank || axis >= rank) return;  // Inference reports it.
   const int64_t extent = data.shape()[(axis + rank) % rank];
-  replace_outside(indices, [&](int64_t index) { return 0 <= index && index < extent; }, 0);
+  const int64_t least = may_be_negative ? -extent : 0;
+  replace_outside(indices, [&](int64_t index) { return least <= index && index < extent; }, 0);
 }
 
 Tensor nans_of(const Tensor& values) {
@@ -264,9 +265,9 @@ void open_overflow(const Application& op, Ball& out) {
 
 void open_inputs(const Op& op, Balls& in) {
   if (is_one_of(op, {"Gather-1", "Gather-7"}) && in[2].center.size() == 1) {
-    open_indices(in[0], element<int64_t>(in[2].center, 0), in[1]);
+    open_indices(in[0], element<int64_t>(in[2].center, 0), /*may_be_negative=*/false, in[1]);
   } else if (family(op) == "GatherElements") {
-    open_indices(in[0], std::get<int64_t>(op.attribute("axis")), in[1]);
+    open_indices(in[0], std::get<int64_t>(op.attribute("axis")), /*may_be_negative=*/true, in[1]);
   } else if (family(op) == "Divide" && is_integer(in[1].type)) {
     replace_outside(in[1], [](int64_t divisor) { return divisor != 0; }, 1);
   }

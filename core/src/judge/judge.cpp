@@ -46,7 +46,7 @@ void allow_other_reading(const judge::Run& run, Verdict& verdict) {
   const Node& node = *std::ranges::find_if(nodes, is_op);
   const auto type = [](const Tensor& tensor) { return tensor.type(); };
   const std::string_view reading =
-      judge::open_reading(node.op, evaluate(run.model, run.inputs, node.inputs));
+      judge::open_reading(node.op, evaluate(run.model, run.inputs, node.inputs), run.outputs);
   if (reading.empty() || !std::ranges::equal(run.reference, run.outputs, {}, type, type)) return;
   verdict.outcome = Outcome::differs;
   verdict.differing += std::exchange(verdict.failing, 0);

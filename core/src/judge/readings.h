@@ -9,7 +9,8 @@
 
 namespace opref::judge {
 
-/// The convention that the op's result on these inputs rests on; empty if there is none.
-std::string_view open_reading(const Op& op, Inputs in);
+/// The convention by which the op's result on `in` could be other than it is, and perhaps a
+/// plugin's `out`; empty if there is none.
+std::string_view open_reading(const Op& op, Inputs in, Inputs out);
 
 }  // namespace opref::judge

@@ -10,7 +10,7 @@ from opref.cases.fusions import Recipe, recipes
 from opref.cases.invalid import invalid_cases
 from opref.cases.layouts import Data, layouts_of
 from opref.cases.planner import Draw, Planner, Types
-from opref.cases.resizing import dynamic_cases, enlarged
+from opref.cases.resizing import dynamic_cases, enlarged, resizing_cases
 from opref.cases.selection import Selection
 
 BATCH_SIZE = 24
@@ -48,6 +48,7 @@ class OpBatch:
         is_second = position == 0 and types[0] in DYNAMIC_TYPES and types[1:] == planner.usual[1:]
         if (is_usual or is_second) and not planner.layout.is_large:
             yield from dynamic_cases(planner, types, bases[0], self.draw)
+            yield from resizing_cases(planner, types, bases[0], self.draw)
 
 
 def _modes(planner: Planner, types: Types, base: Case) -> dict[str, frozenset[int]]:

@@ -20,7 +20,7 @@ class Data:
     within: tuple[int, int] | None = None
     """For indices: the least and greatest value. Unsigned types skip the negative ones."""
     adjust: Callable[[Array], Array] | None = None
-    """Mends the drawn array, keeping its type: it might replace zero divisors, say."""
+    """Mends the drawn array, whatever its shape, keeping its type: it might replace zeros, say."""
     is_constant: bool = False
     element_type: str | None = None
     """For a port that also takes another type than its variable's."""
@@ -124,8 +124,8 @@ def elementwise_layouts(schema: _core.Schema, **attributes: Any) -> Iterator[Lay
     yield layout("short_rows", (5, 3, 2), (5, 1, 2))
     yield layout("against_empty", (1, 3), (0, 1))
     yield layout("no_broadcast", (3, 11), (3, 11), auto_broadcast="none")
-    for axis, shape in {-1: (4, 5), 1: (3, 1), 0: (2,)}.items():
-        # The operand that sets the shape is the last but one.
-        operands = [*[shape] * leading, (2, 3, 4, 5), shape]
+    for axis, shape in {-1: (4, 5), 1: (3, 1), 0: (5,)}.items():
+        # The operand that sets the shape is the last but one. At axis 0, NumPy's rule fits too.
+        operands = [*[shape] * leading, (5, 3, 4, 5), shape]
         pdpd = {"auto_broadcast": "pdpd", "auto_broadcast_axis": axis}
         yield Layout(f"pdpd_{axis}", *operands, **attributes, **pdpd)

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import TypeAlias
 
 from opref import _core
 from opref._core import Error
-from opref.arrays import as_shape, element_type_of
+from opref.arrays import Array, as_shape, element_type_of
 from opref.cases.case import Case
-from opref.cases.layouts import Data, Layout
+from opref.cases.layouts import Data, Input, Layout
 from opref.cases.planner import Draw, Planner, Types
 
 Axes: TypeAlias = frozenset[tuple[int, int]]
@@ -40,6 +41,31 @@ def dynamic_cases(planner: Planner, types: Types, base: Case, draw: Draw) -> Ite
             runs=tuple({i: operands[i] for i in base.runs[0]} for operands in drawn),
             dynamic_axes={i: frozenset(a for j, a in axes if j == i) for i, _ in axes},
         )
+
+
+def resizing_cases(planner: Planner, types: Types, base: Case, draw: Draw) -> Iterator[Case]:
+    """The case with one input's fixed values scaled from run to run, if that resizes the output."""
+    name = f"{planner.name(types)}.values/normal"
+    for i in (i for i in base.runs[0] if isinstance(planner.layout.operands[i], Input)):
+        random = draw.random(name)
+        runs = []
+        for factor in RUN_FACTORS:
+            operands = planner.operands(types, "normal", random, draw.storage)
+            operands[i] = _scaled(operands[i], factor)
+            runs.append({x: operands[x] for x in base.runs[0]})
+        case = replace(base, name=name, runs=tuple(runs))
+        with suppress(Error):
+            results = (case.evaluate(run, LARGE_ELEMENTS) for run in range(len(runs)))
+            if len({tensors[case.outputs[0]].shape for tensors in results}) > 2:
+                yield case
+                return
+
+
+def _scaled(array: Array, factor: int) -> Array:
+    """All but the last element of a list: that one may have to match the data."""
+    wide = _core.convert(array, "f64").copy()
+    wide[slice(max(wide.size - 1, 1)) if wide.ndim else ...] *= factor
+    return _core.convert(wide, element_type_of(array))
 
 
 def enlarged(schema: _core.Schema, layouts: list[Layout]) -> Layout | None:

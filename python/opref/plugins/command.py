@@ -29,7 +29,7 @@ class CommandPlugin:
 
     def compile(self, model: Model) -> Runner:
         """The program sees the model only when it is run."""
-        is_dynamic = not all(info.shape.is_static for info in model.inputs)
+        is_dynamic = not all(info.shape.is_static for info in [*model.inputs, *model.outputs])
         runs: list[list[Array]] = []
 
         def run(inputs: list[Array]) -> list[Array]:

@@ -101,7 +101,8 @@ class Tester:
 
     def _attempt(self, case: Case, model_key: bytes) -> Trial:
         # Where sizes vary, each case must meet a model that has run nothing yet.
-        if self._compiled is None or self._compiled[0] != model_key or case.dynamic_axes:
+        varies = case.dynamic_axes or len(case.runs) > 1
+        if self._compiled is None or self._compiled[0] != model_key or varies:
             self._compiled = None
             try:
                 self._compiled = model_key, self._compile(case)
