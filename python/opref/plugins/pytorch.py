@@ -38,12 +38,13 @@ class PyTorchPlugin:
         output_types = [output.element_type for output in model.outputs]
 
         def run(inputs: list[Array]) -> list[Array]:
-            outputs = self._run_graph(graph, list(map(to_tensor, inputs)))
+            outputs = self.run_graph(graph, list(map(to_tensor, inputs)))
             return list(map(to_array, outputs, output_types))
 
         return Compiled(run, self.storage)
 
-    def _run_graph(self, graph: _core.Graph, inputs: Sequence[Tensor]) -> list[Tensor]:
+    def run_graph(self, graph: _core.Graph, inputs: Sequence[Tensor]) -> list[Tensor]:
+        """The graph's outputs, in the types that the plugin keeps them in."""
         values = dict(zip(graph.inputs, map(self._kept, inputs), strict=True))
         for node in graph.nodes:
             if node.op.name != "Parameter-1":
@@ -57,7 +58,7 @@ class PyTorchPlugin:
             return [to_tensor(attributes["value"])]
         if op.name == "If-8":
             body = attributes["then_body" if inputs[0].item() else "else_body"]
-            outputs = self._run_graph(body.graph, [inputs[i] for i in body.inputs])
+            outputs = self.run_graph(body.graph, [inputs[i] for i in body.inputs])
             return [outputs[i] for i in body.outputs]
         result = OPS[op.name](*inputs, **attributes)
         return result if isinstance(result, tuple) else [result]

@@ -149,10 +149,10 @@ def mvn_6(x: Tensor, axes: Tensor, *, eps_mode: str, **rest: Any) -> Tensor:
 
 
 def matmul(a: Tensor, b: Tensor, *, transpose_a: bool, transpose_b: bool) -> Tensor:
-    a = a.mT if transpose_a and a.ndim > 1 else a
+    a = a.transpose(-1, -2) if transpose_a and a.ndim > 1 else a
     if transpose_b and b.ndim == 2:
         return F.linear(a, b)
-    return torch.matmul(a, b.mT if transpose_b and b.ndim > 1 else b)
+    return torch.matmul(a, b.transpose(-1, -2) if transpose_b and b.ndim > 1 else b)
 
 
 def attention(
