@@ -42,7 +42,7 @@ def integers(tensor: Tensor | None) -> list[int]:
 
 
 def distinct_axes(x: Tensor, axes: list[int]) -> list[int]:
-    return sorted({axis % x.ndim for axis in axes})
+    return sorted({range(x.ndim)[axis] for axis in axes})
 
 
 # Element-wise ops
@@ -61,11 +61,19 @@ def on_floats(function: Function) -> Function:
 def broadcasting(function: Function) -> Function:
     """PyTorch aligns the last axes. Only the rule `pdpd` can name another."""
 
-    def apply(*inputs: Tensor, auto_broadcast: str, auto_broadcast_axis: int, **rest: Any) -> Any:
-        refuse_if(auto_broadcast == "pdpd" and auto_broadcast_axis != -1, "a broadcast axis")
-        return function(*inputs, **rest)
+    def apply(
+        a: Tensor, b: Tensor, auto_broadcast: str, auto_broadcast_axis: int, **rest: Any
+    ) -> Any:
+        if auto_broadcast == "pdpd" and auto_broadcast_axis != -1:
+            b = b.reshape(b.shape + (1,) * (a.ndim - auto_broadcast_axis - b.ndim))
+        return function(a, b, **rest)
 
     return apply
+
+
+def select(*inputs: Tensor, auto_broadcast: str, auto_broadcast_axis: int) -> Tensor:
+    refuse_if(auto_broadcast == "pdpd" and auto_broadcast_axis != -1, "a broadcast axis")
+    return torch.where(*inputs)
 
 
 def divide(a: Tensor, b: Tensor, *, pythondiv: bool) -> Tensor:
@@ -75,13 +83,14 @@ def divide(a: Tensor, b: Tensor, *, pythondiv: bool) -> Tensor:
 
 
 def clamp(x: Tensor, **bounds: float) -> Tensor:
+    """PyTorch takes only bounds that fit the type."""
     low, high = bounds["min"], bounds["max"]
-    limits = torch.finfo(x.dtype) if x.is_floating_point() else torch.iinfo(x.dtype)
-    refuse_if(low > limits.max or high < limits.min, "bounds outside the type")
     if x.is_floating_point():
-        low, high = torch.tensor([low, high], dtype=torch.float64).to(x.dtype).tolist()
-        return x.clamp(low, high)
-    return x.clamp(math.ceil(max(low, limits.min)), math.floor(min(high, limits.max)))
+        return x.clamp(*torch.tensor([low, high], dtype=torch.float64).to(x.dtype).tolist())
+    refuse_if(x.dtype == torch.uint64, "Clamp on u64")
+    limits = torch.iinfo(x.dtype)
+    low, high = (min(max(bound, limits.min), limits.max) for bound in (low, high))
+    return x.clamp(math.ceil(low), math.floor(high))
 
 
 def prelu(x: Tensor, slope: Tensor) -> Tensor:
@@ -294,14 +303,17 @@ def variadic_split(x: Tensor, axis: Tensor, lengths: Tensor) -> Any:
 
 
 def slice_axis(x: Tensor, axis: int, start: int | None, stop: int | None, step: int) -> Tensor:
-    start = start and max(start, -x.shape[axis])
+    if start is not None:  # Going backward from before the axis, Python would take nothing.
+        start = max(start, -x.shape[axis])
     if step > 0:
         return x[(slice(None),) * (axis % x.ndim) + (slice(start, stop, step),)]
     positions = range(x.shape[axis])[start:stop:step]  # PyTorch's slices only go forward.
     return x.index_select(axis, torch.tensor(positions, dtype=torch.int64, device=x.device))
 
 
-def slice_8(x: Tensor, start: Tensor, stop: Tensor, step: Tensor, axes: Tensor = None) -> Tensor:
+def slice_8(
+    x: Tensor, start: Tensor, stop: Tensor, step: Tensor, axes: Tensor | None = None
+) -> Tensor:
     for i, axis in enumerate(integers(axes) or range(len(start))):
         x = slice_axis(x, axis, start[i].item(), stop[i].item(), step[i].item())
     return x
@@ -396,7 +408,7 @@ OPS: dict[str, Function] = {
     "Reshape-1": reshape,
     "Result-1": lambda x: x,
     "ScaledDotProductAttention-13": attention,
-    "Select-1": broadcasting(torch.where),
+    "Select-1": select,
     "ShapeOf-1": shape_of,
     "ShapeOf-3": shape_of,
     "Sigmoid-1": torch.sigmoid,
