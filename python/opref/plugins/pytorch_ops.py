@@ -87,7 +87,6 @@ def clamp(x: Tensor, **bounds: float) -> Tensor:
     low, high = bounds["min"], bounds["max"]
     if x.is_floating_point():
         return x.clamp(*torch.tensor([low, high], dtype=torch.float64).to(x.dtype).tolist())
-    refuse_if(x.dtype == torch.uint64, "Clamp on u64")
     limits = torch.iinfo(x.dtype)
     low, high = (min(max(bound, limits.min), limits.max) for bound in (low, high))
     return x.clamp(math.ceil(low), math.floor(high))

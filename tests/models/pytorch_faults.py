@@ -1,0 +1,78 @@
+"""PyTorch's confirmed faults, each with a mend that changes the faulty results and no others.
+
+A name alone could hide a false alarm in the same case. So a failure counts as one of these faults
+only if the mend cures it.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import torch
+
+F8E4M3_OVERFLOW = 464
+
+
+@dataclass(frozen=True)
+class Fault:
+    op: str
+    cases: list[str]
+    """The patterns of the cases that it can fail."""
+    mend: Callable
+    """Takes the plugin's function for the op, and then that function's arguments."""
+
+
+def short_steps(function, x, start, stop, step, *axes):
+    return function(x, start, stop, step.long().clamp(-(2**31), 2**31), *axes)
+
+
+def one_bound_at_a_time(function, x, **bounds):
+    return function(x, **bounds) if bounds["max"] < 2**63 else x.clamp(min=int(bounds["min"]))
+
+
+def negation_for_minus_one(function, a, b, **attributes):
+    return torch.where(b == -1, -a, function(a, torch.where(b == -1, 1, b), **attributes))
+
+
+def product_in_f32(function, x, axes, **attributes):
+    return function(x.float(), axes, **attributes).to(x.dtype)
+
+
+def identity_at_zero(function, x, slope):
+    return torch.where(x == 0, x, function(x, slope))
+
+
+def identity_when_large(function, x):
+    return torch.where(x > 1e37, x, function(x))
+
+
+def nan_for_nan_scores(function, query, key, *others, **attributes):
+    is_nan = (query.double() @ key.double().mT).isnan().any(-1, keepdim=True)
+    return torch.where(is_nan, torch.nan, function(query, key, *others, **attributes))
+
+
+def counted_in_python(_, start, stop, step):
+    return torch.tensor(range(start.item(), stop.item(), step.item()), dtype=start.dtype)
+
+
+def nan_on_overflow(function, *inputs, **attributes):
+    wide = {"destination_type": "f64"} if "destination_type" in attributes else attributes
+    overflows = function(*(x.double() for x in inputs), **wide).abs() > F8E4M3_OVERFLOW
+    y = function(*inputs, **attributes)
+    return torch.where(overflows, torch.nan, y.float()).to(y.dtype)
+
+
+FAULTS = [
+    Fault("Slice-8", ["Slice-8/*/huge_steps*"], short_steps),
+    Fault("Clamp-1", ["Clamp-1/u64/beyond_type*"], one_bound_at_a_time),
+    Fault("Divide-1", ["Divide-1/i*/pythondiv_false*/limits"], negation_for_minus_one),
+    Fault("ReduceProd-1", ["*ReduceProd-1*/f16*", "*ReduceProd-1*/bf16*"], product_in_f32),
+    Fault("PReLU-1", ["PReLU-1/*/infinity"], identity_at_zero),
+    Fault("HSwish-4", ["HSwish-4/*/limits", "HSwish-4/*/wide"], identity_when_large),
+    Fault(
+        "ScaledDotProductAttention-13", ["ScaledDotProductAttention-13/*/nan"], nan_for_nan_scores
+    ),
+    Fault("Range-1", ["Range-1/i64/whole_span*"], counted_in_python),
+    Fault("Convert-1", ["Convert-1/*_f8e4m3/*"], nan_on_overflow),
+    Fault("Multiply-1", ["Multiply-1/f8e4m3/*"], nan_on_overflow),
+    Fault("MatMul-1", ["MatMul-1/f8e4m3/*"], nan_on_overflow),
+]
