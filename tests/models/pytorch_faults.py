@@ -1,4 +1,4 @@
-"""PyTorch's confirmed faults, each with a mend that changes the faulty results and no others.
+"""PyTorch's confirmed faults, each with a mend that leaves as much else as it can.
 
 A name alone could hide a false alarm in the same case. So a failure counts as one of these faults
 only if the mend cures it.
@@ -25,7 +25,7 @@ def short_steps(function, x, start, stop, step, *axes):
     return function(x, start, stop, step.long().clamp(-(2**31), 2**31), *axes)
 
 
-def one_bound_at_a_time(function, x, **bounds):
+def without_a_huge_bound(function, x, **bounds):
     return function(x, **bounds) if bounds["max"] < 2**63 else x.clamp(min=int(bounds["min"]))
 
 
@@ -34,7 +34,8 @@ def negation_for_minus_one(function, a, b, **attributes):
 
 
 def product_in_f32(function, x, axes, **attributes):
-    return function(x.float(), axes, **attributes).to(x.dtype)
+    is_narrow = x.dtype in {torch.float16, torch.bfloat16}
+    return function(x.float() if is_narrow else x, axes, **attributes).to(x.dtype)
 
 
 def identity_at_zero(function, x, slope):
@@ -50,6 +51,13 @@ def nan_for_nan_scores(function, query, key, *others, **attributes):
     return torch.where(is_nan, torch.nan, function(query, key, *others, **attributes))
 
 
+def nans_redone_in_f32(function, x, filters, **attributes):
+    y = function(x, filters, **attributes)
+    if y.dtype != torch.bfloat16:
+        return y
+    return torch.where(y.isnan(), function(x.float(), filters.float(), **attributes).to(y.dtype), y)
+
+
 def counted_in_python(_, start, stop, step):
     return torch.tensor(range(start.item(), stop.item(), step.item()), dtype=start.dtype)
 
@@ -63,13 +71,17 @@ def nan_on_overflow(function, *inputs, **attributes):
 
 FAULTS = [
     Fault("Slice-8", ["Slice-8/*/huge_steps*"], short_steps),
-    Fault("Clamp-1", ["Clamp-1/u64/beyond_type*"], one_bound_at_a_time),
+    Fault("Clamp-1", ["Clamp-1/u64/beyond_type*"], without_a_huge_bound),
     Fault("Divide-1", ["Divide-1/i*/pythondiv_false*/limits"], negation_for_minus_one),
-    Fault("ReduceProd-1", ["*ReduceProd-1*/f16*", "*ReduceProd-1*/bf16*"], product_in_f32),
+    Fault("ReduceProd-1", ["*ReduceProd-1*"], product_in_f32),
     Fault("PReLU-1", ["PReLU-1/*/infinity"], identity_at_zero),
     Fault("HSwish-4", ["HSwish-4/*/limits", "HSwish-4/*/wide"], identity_when_large),
     Fault(
         "ScaledDotProductAttention-13", ["ScaledDotProductAttention-13/*/nan"], nan_for_nan_scores
+    ),
+    *(
+        Fault(op, [f"{op}/*/nan", f"{op}/*/infinity"], nans_redone_in_f32)
+        for op in ("Convolution-1", "GroupConvolution-1")
     ),
     Fault("Range-1", ["Range-1/i64/whole_span*"], counted_in_python),
     Fault("Convert-1", ["Convert-1/*_f8e4m3/*"], nan_on_overflow),

@@ -119,6 +119,13 @@ def test_attention_gives_zero_for_a_nan_query():
     assert F.scaled_dot_product_attention(ones * nan, ones, ones) == 0
 
 
+@pytest.mark.skipif(not torch.cpu._is_avx512_bf16_supported(), reason="seen with AVX-512 bf16")
+def test_a_bf16_convolution_takes_nan_from_outside_its_window():
+    x, filters = torch.tensor([[[1, 1, nan]]]), torch.ones(1, 1, 2)
+    assert F.conv1d(x, filters)[0, 0, 0] == 2
+    assert F.conv1d(x.bfloat16(), filters.bfloat16())[0, 0, 0].isnan()
+
+
 def test_arange_overflows_on_a_span_beyond_i64():
     arguments = -(2**63), 0, 2**62 + 1
     assert (len(torch.arange(*arguments)), len(range(*arguments))) == (0, 2)
