@@ -10,7 +10,7 @@ export CI := true
 
 .PHONY: demo test test-models bench docs lint format build vectors system
 
-demo: build  ## Build a small network, evaluate it and validate OpenVINO's CPU plugin on it
+demo: build  ## Evaluate a small network, and validate OpenVINO's CPU plugin on it and on a few ops
 	$(BIN)/python examples/demo.py build/demo
 
 test: lint vectors docs  ## Everything that CI runs
@@ -24,8 +24,9 @@ test-models: build $(VENV)/models  ## Real models against PyTorch and OpenVINO
 bench: build $(VENV)/models  ## Ops and models beside PyTorch and OpenVINO
 	PYTHONPATH=tests $(BIN)/python -m bench $(ARGS)
 
-docs: $(VENV)/ready  ## The pages and the manual as HTML, in build/docs
-	$(BIN)/sphinx-build -q -W docs build/docs
+docs: build  ## The site, in build/docs
+	tools/setup.sh docs
+	$(BIN)/python -m sphinx -q -W -j auto -d build/doctrees $(ARGS) docs build/docs
 
 lint: build
 	tools/setup.sh lint
