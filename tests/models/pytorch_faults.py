@@ -42,10 +42,6 @@ def identity_at_zero(function, x, slope):
     return torch.where(x == 0, x, function(x, slope))
 
 
-def identity_when_large(function, x):
-    return torch.where(x > 1e37, x, function(x))
-
-
 def nan_for_nan_scores(function, query, key, *others, **attributes):
     is_nan = (query.double() @ key.double().mT).isnan().any(-1, keepdim=True)
     return torch.where(is_nan, torch.nan, function(query, key, *others, **attributes))
@@ -75,7 +71,6 @@ FAULTS = [
     Fault("Divide-1", ["Divide-1/i*/pythondiv_false*/limits"], negation_for_minus_one),
     Fault("ReduceProd-1", ["*ReduceProd-1*"], product_in_f32),
     Fault("PReLU-1", ["PReLU-1/*/infinity"], identity_at_zero),
-    Fault("HSwish-4", ["HSwish-4/*/limits", "HSwish-4/*/wide"], identity_when_large),
     Fault(
         "ScaledDotProductAttention-13", ["ScaledDotProductAttention-13/*/nan"], nan_for_nan_scores
     ),

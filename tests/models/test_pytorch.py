@@ -110,10 +110,6 @@ def test_prelu_multiplies_zero_by_the_slope():
     assert F.prelu(torch.tensor([0.0]), torch.tensor([inf])).isnan()
 
 
-def test_hardswish_overflows_from_a_sixth_of_the_range():
-    assert F.hardswish(torch.tensor(6e37)).isinf()
-
-
 def test_attention_gives_zero_for_a_nan_query():
     ones = torch.ones(1, 1, 1)
     assert F.scaled_dot_product_attention(ones * nan, ones, ones) == 0
