@@ -365,6 +365,12 @@ def test_validate_judges_by_the_precision_that_the_plugin_used():
         (lambda x: ops.range(x, 7.0, 2.0, "i32"), [f32(1)], np.int32([1, 4, 6]), "fail"),
         (lambda x: ops.range(x, 0.75, 0.25, "f32"), [f32(0)], f32([0, 0.25, 0.5, 0.75]), "differs"),
         (lambda x: ops.range(x, 0.75, 0.25, "f32"), [f32(0)], f32([0, 0.25, 0]), "fail"),
+        (
+            lambda x: ops.max_pool(x, kernel=[2, 2], strides=[1, 1], axis=-1)[1],
+            [f32([[[[-0.5, -0.0], [0, 0]]]])],
+            np.int64([[[[1]]]]),
+            "differs",
+        ),
         (ops.non_zero, [f32(0)], np.zeros((0, 0), np.int64), "differs"),
         (ops.non_zero, [f32([1e-30])], np.zeros((1, 0), np.int64), "fail"),
     ],
@@ -381,3 +387,26 @@ def test_no_edge_that_a_page_requires_is_left_unjudged(op):
         outputs = call.op.evaluate(call.operands)
         case = single_op_case(op, call.op, call.operands, range(1, 9), len(outputs))
         assert opref.check(case.model(), case.inputs, outputs).unspecified == 0, call.operands
+
+
+def test_honest_ways_to_normalise_do_not_fail():
+    def mvn(x):
+        return ops.mvn(x, [1], True, 1e-5, "inside_sqrt")
+
+    running_mean = f32([[-1.2247356, 3e-10, 1.2247356]])
+    assert judge(mvn, [f32([[1, 2, 3]])], running_mean).outcome == "pass"
+    scaled_first = np.full((12, 1), 3e-5, np.float32)
+    assert judge(mvn, [np.full((12, 1), 1.5, np.float32)], scaled_first).outcome == "inconclusive"
+
+
+def test_what_16_bit_storage_does_to_a_value_does_not_fail():
+    def log_of_square(x):
+        return ops.log(ops.multiply(ops.abs(x), x))
+
+    x = f32([2**-14] + [3] * 11)
+    underflowed = np.log(x * x)
+    underflowed[0] = -np.inf
+    assert judge(log_of_square, [x], underflowed, "f16").outcome != "fail"
+    assert judge(log_of_square, [x], underflowed, "f32").outcome == "fail"
+    to_u8 = [lambda x: ops.convert(x, "u8"), [f32([-0.9995])], np.uint8([255])]
+    assert (judge(*to_u8, "bf16").outcome, judge(*to_u8, "f32").outcome) == ("pass", "fail")

@@ -162,7 +162,7 @@ class BoundJudge {
     if (bound.accepts(i)) {
       if (bound.radius(i) > 0 && bound.radius(i) >= typical) return witness(Outcome::inconclusive);
       Witness accepted = witness(Outcome::pass, convention_within_bound(output, bound, i));
-      accepted.weight.first = std::min(share, 1.0);
+      accepted.weight.first = std::isfinite(bound.actual(i)) ? std::min(share, 1.0) : 0;
       return accepted;
     }
     if (is_flushed(bound, i, flushing_limit(run_.profile, run_.outputs[output].type()))) {

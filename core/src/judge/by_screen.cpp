@@ -47,6 +47,8 @@ std::optional<Verdict> screen_output(const Run& run, const Simulation& simulatio
   }
   // Conventions and unspecified edges start from infinities and NaN, and only bounds know them.
   if (result.is_special) return std::nullopt;
+  // Where even simulated rounding is exact, there is nothing to compare an error with.
+  if (result.noise == 0 && result.error > 0) return std::nullopt;
   // A rounding can flip a decision that no simulated one flipped.
   const bool has_outlier = result.outlier_score > outlier_limit;
   if (has_outlier && run.decides) return std::nullopt;

@@ -51,7 +51,12 @@ void open_conversion(const Ball& in, Latitude latitude, Ball& out) {
   const bool truncates = is_real(in.type) && is_integer(out.type);
   const Tensor nans = nans_of(x);
   if (truncates) {
-    free_where(out, outside_type(map([](double value) { return std::trunc(value); }, x), out.type));
+    for (const double sign : {-1, 1}) {
+      const auto end = [&](double value, double radius) {
+        return std::trunc(std::isfinite(radius) ? value + sign * radius : value);
+      };
+      free_where(out, outside_type(map(end, x, in.radius_or_zeros()), out.type));
+    }
   }
   if (out.type == ElementType::f4e2m1 || out.type == ElementType::nf4) free_where(out, nans);
   if (latitude == Latitude::unspecified) return;
@@ -86,8 +91,9 @@ void open_overhang(const Application& pool, Ball& out) {
   free_where(out, mask);
 }
 
-/// Distinct values in the order of `x`, in which the first or else the last of equal ones wins.
-Tensor ranks_of(const Tensor& x, bool last_wins) {
+/// Where in its data the op finds each result, if the first or else the last of equal values wins.
+Tensor winners(const Application& op, bool last_wins) {
+  const Tensor x = widened(op.in()[0].center);
   const auto key = [&](int64_t i) {
     return std::pair(std::isnan(doubles(x)[i]) ? unbounded : doubles(x)[i], last_wins ? i : -i);
   };
@@ -98,18 +104,16 @@ Tensor ranks_of(const Tensor& x, bool last_wins) {
   for (size_t rank = 0; rank < order.size(); ++rank) {
     ranks.data<double>()[order[rank]] = static_cast<double>(rank);
   }
-  return ranks;
+  const auto position = [&](double rank) {
+    return std::isfinite(rank) ? static_cast<double>(order[static_cast<size_t>(rank)]) : -1;
+  };
+  return map(position,
+             op.with_data([&](const Ball& /*data*/, size_t /*index*/) { return ranks; })[0]);
 }
 
 /// An index is a convention where equal values, such as both zeros, tie for it or NaN takes part.
 void open_ties(const Application& op, Balls& out) {
-  const auto winners = [&](bool last_wins) {
-    return op.with_data([&](const Ball& data, size_t /*index*/) {
-      return ranks_of(widened(data.center), last_wins);
-    })[1];
-  };
-  widen_by(out[1], map([](double first, double last) { return std::abs(last - first); },
-                       winners(false), winners(true)));
+  free_where(out[1], map(std::not_equal_to{}, winners(op, false), winners(op, true)));
   free_where(out[1], map([](double y) { return !(y > -unbounded); }, widened(out[0].center)));
 }
 

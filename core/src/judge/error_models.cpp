@@ -73,7 +73,10 @@ Balls squared_difference(Stepper& steps, const Op& op, BallSpan in) {
   return {step("Multiply-1", {difference, difference})};
 }
 
-Ball normalized(const Formula& step, const Ball& x, const Integers& listed, bool eps_inside_root) {
+Ball normalized(const Formula& step, Ball x, const Integers& listed, bool eps_inside_root) {
+  // A running mean rounds even on exact data, and so does scaling before the mean is subtracted.
+  const double u = unit_roundoff(x.type == ElementType::f64 ? x.type : ElementType::f32);
+  widen_by(x, map([&](double value) { return u * std::abs(value); }, x.center));
   std::set<int64_t> distinct;
   for (const int64_t axis : listed) distinct.insert(axis < 0 ? axis + std::ssize(x.shape()) : axis);
   const Ball axes = integers({distinct.begin(), distinct.end()});

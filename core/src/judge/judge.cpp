@@ -15,17 +15,19 @@ namespace {
 constexpr int64_t most_bounded_nodes = 8;
 
 Verdict judge_run(const judge::Run& run) {
+  const bool is_large = run.sums > 1 || run.arithmetic_nodes > most_bounded_nodes;
   for (size_t i = 0; i < run.outputs.size(); ++i) {
     const TensorType& declared = run.model.type_of(run.model.outputs()[i]);
     // Inference may have assumed what these inputs disprove, as Squeeze does of a dynamic axis.
     const bool is_right =
         !run.reference.empty() && type_of(run.reference[i]) == type_of(run.outputs[i]);
-    if (!is_right && !declared.contains(type_of(run.outputs[i]))) {
+    // In a small graph the bounds compare shapes, and know which of them a rounding could change.
+    if (is_large && !is_right && !declared.contains(type_of(run.outputs[i]))) {
       return {Outcome::fail, describe_mismatch(run, i, declared)};
     }
   }
 
-  if (run.sums > 1 || run.arithmetic_nodes > most_bounded_nodes) {
+  if (is_large) {
     const std::optional<Verdict> screened = judge_by_screen(run);
     return screened ? *screened : judge_by_bounds(run);
   }

@@ -58,6 +58,9 @@ std::string summary(const Tensor& operand) {
   if (operand.size() > most_listed_elements) {
     if (operand.type() == ElementType::string) return to_string(type_of(operand));
     const Tensor wide = widened(operand);
+    if (std::ranges::any_of(doubles(wide), [](double x) { return std::isnan(x); })) {
+      return fmt::format("{} with NaN", type_of(operand));
+    }
     const auto [least, most] = std::ranges::minmax_element(doubles(wide));
     const auto at = [&](auto place) {
       return format_element(operand, place - doubles(wide).begin());
@@ -146,7 +149,8 @@ Finding Run::finding(size_t output, int64_t index, const Ball& expected, double 
     const auto exact = element<double>(expected.center, index);
     const double ulps =
         std::abs(element<double>(actual, index) - exact) / ulp(actual.type(), exact);
-    result.ulps = std::isfinite(ulps) ? ulps : 0;
+    // Beyond the size of the value itself, the count says nothing.
+    result.ulps = ulps <= 2 / unit_roundoff(actual.type()) ? ulps : 0;
   }
   return result;
 }

@@ -56,7 +56,11 @@ class Simulator : public Stepper {
     // Multiplying by this and subtracting splits off the leading bits (Veltkamp).
     const double splitter = std::ldexp(1, traits(ElementType::f64).precision - precision) + 1;
     const double largest = std::min(traits(ball.type).largest, traits(narrowest).largest);
+    const double least = least_normal(narrowest);
+    const double step = ulp(narrowest, 0) * scale;
+    const double flushed = flushing_limit(profile_, ball.type);
     const auto round = [&](double x) {
+      if (std::abs(x) < least) return std::abs(x) < flushed ? 0 * x : std::round(x / step) * step;
       overflows_ = overflows_ || (std::abs(x) > largest && std::isfinite(x));
       // Small whole numbers are exponents, masks and sizes, which every plugin keeps exact.
       if (std::abs(x) <= largest_exact_integer && static_cast<int>(x) == x) return x;

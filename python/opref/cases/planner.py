@@ -133,7 +133,9 @@ class Planner:
                 operands.append(_drawn(drawer, data, data.element_type or element_type, i))
             else:
                 literal = operand.value if isinstance(operand, Input) else operand
-                operands.append(arrays.from_literal(literal, element_type))
+                is_narrowed = element_type in {"f32", "f64"} and storage != "f32"
+                fixed = arrays.from_literal(literal, storage if is_narrowed else element_type)
+                operands.append(_core.convert(fixed, element_type) if is_narrowed else fixed)
         return operands
 
 

@@ -1,6 +1,7 @@
 """What `validate` and `check` share when they work through many cases."""
 
 import signal
+import sys
 import time
 from argparse import Namespace
 from collections import Counter
@@ -20,6 +21,7 @@ from opref.validate import ExpectedFailures, Interrupted, Observer, Report, Resu
 from opref.validate.result import OUTCOMES
 
 REPORTS = Path("opref-reports")
+LOG_PERIOD = 60
 
 
 class _Display(Observer):
@@ -29,6 +31,7 @@ class _Display(Observer):
         self.progress = progress
         self.folder = folder
         self.tally = Counter[str]()
+        self.next_line = time.monotonic() + LOG_PERIOD
         self.task = progress.add_task("Loading the plugin", total=None, tally="")
 
     def stage(self, name: str, tasks: int) -> None:
@@ -39,6 +42,11 @@ class _Display(Observer):
         self.tally.update(result.outcome for result in results)
         tally = ", ".join(f"{self.tally[x]} {x}" for x in OUTCOMES if self.tally[x])
         self.progress.update(self.task, advance=1, tally=tally)
+        # A log gets no bar, but a CI server may take a silent job for a dead one.
+        if self.progress.disable and time.monotonic() > self.next_line:
+            self.next_line = time.monotonic() + LOG_PERIOD
+            [task] = self.progress.tasks
+            print(f"{task.description}, {task.percentage:.0f}%: {tally}", file=sys.stderr)
 
 
 def conduct(options: Namespace, validate: Callable[..., Report], notes: Sequence[str] = ()) -> int:

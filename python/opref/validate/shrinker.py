@@ -12,6 +12,7 @@ from opref.validate.tester import Tester
 from opref.validate.traits import REMOVALS, value_traits
 from opref.validate.trial import Trial
 
+SMALL_ELEMENTS = 10_000
 MOST_ATTEMPTS = 400
 MOST_SECONDS = 20.0
 """For all but the cuts, whose number grows only with the logarithm of the graph's size."""
@@ -47,7 +48,9 @@ class Shrinker:
         needed = []
         for name in (x for x in REMOVALS if x in names):
             plainer = REMOVALS[name](self.case)
-            if plainer and not self._adopts(plainer, guarded=False):
+            if plainer and not (
+                self._stays_small(plainer) and self._adopts(plainer, guarded=False)
+            ):
                 needed.append(name)
         return tuple(needed)
 
@@ -115,11 +118,22 @@ class Shrinker:
         self.trial, self._limits = trial, None
         return True
 
+    def _stays_small(self, candidate: Case) -> bool:
+        """Other values can mean a far larger result, as for a Range."""
+        try:
+            candidate.evaluate(most_elements=max(SMALL_ELEMENTS, self._current_limits()[0]))
+        except Error:
+            return False
+        return True
+
+    def _current_limits(self) -> tuple[int, set[str]]:
+        self._limits = self._limits or _limits_of(self.case, None)
+        return self._limits
+
     def _stays_within_limits(self, candidate: Case) -> bool:
         """No tensor may outgrow the largest, hold a new kind of value, or newly be empty."""
-        if self._limits is None:
-            self._limits = _limits_of(self.case, None)
-        return _limits_of(candidate, self._limits[0])[1] <= self._limits[1]
+        largest, kinds = self._current_limits()
+        return _limits_of(candidate, largest)[1] <= kinds
 
 
 def _limits_of(case: Case, most_elements: int | None) -> tuple[int, set[str]]:

@@ -27,7 +27,8 @@ struct Finding {
   std::string inputs;    ///< What that node read for it.
   std::string expected;  ///< The reference's value.
   std::string actual;    ///< The plugin's value.
-  double ulps = 0;   ///< The error, in the output type's units in the last place; 0 for integers.
+  double ulps = 0;  ///< The error, in the output type's units in the last place; 0 for integers, or
+                    ///< if it exceeds the value.
   double bound = 0;  ///< The absolute error that was allowed.
   std::string rule;  ///< Where that bound comes from.
 };
