@@ -3,6 +3,7 @@
 import ctypes
 import os
 import time
+from pathlib import Path
 
 import numpy as np
 
@@ -138,3 +139,10 @@ class Lenient(ReferencePlugin):
 class Refusing:
     def compile(self, _model):
         raise NotImplementedError("no kernels")
+
+
+class LoadsOnce(ReferencePlugin):
+    def __init__(self, properties):
+        if Path(properties["lock"]).exists():
+            raise RuntimeError("the device is busy")
+        Path(properties["lock"]).touch()

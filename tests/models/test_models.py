@@ -93,4 +93,4 @@ def test_validate_locates_a_fault_of_two_fused_nodes():
     [finding] = report.findings
     [example] = finding.examples
     assert [step.name for step in example.trial.case.steps] == [victim.name, reader.name]
-    assert example.user_data == ""
+    assert not example.has_user_data

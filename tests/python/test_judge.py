@@ -371,6 +371,13 @@ def test_validate_judges_by_the_precision_that_the_plugin_used():
             np.int64([[[[1]]]]),
             "differs",
         ),
+        (lambda x: ops.range(x, 0.75, 0.25, "f32"), [f32(0)], f32([9] * 4), "fail"),
+        (
+            lambda x: ops.mvn(x, [0, -1], False, 1, "inside_sqrt"),
+            [f32([1, 3])],
+            f32([9, 9]),
+            "inconclusive",
+        ),
         (ops.non_zero, [f32(0)], np.zeros((0, 0), np.int64), "differs"),
         (ops.non_zero, [f32([1e-30])], np.zeros((1, 0), np.int64), "fail"),
     ],

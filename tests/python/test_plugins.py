@@ -60,16 +60,20 @@ def test_a_command_is_a_plugin(run):
         ("true", "fail", "actual0.bin is missing"),
         ('printf x > "$0/case/actual0.bin"', "fail", "actual0.bin: "),
         ('cp "$0/case/expected0.bin" "$0/case/actual0.bin"', "crash", "No such file"),
+        (': > "$0/case/status.txt"', "crash", "starts with none of"),
         ('echo unsupported: no Exp > "$0/case/status.txt"', "unsupported", "no Exp"),
     ],
 )
-def test_what_can_become_of_a_command(run, script, outcome, message):
+def test_what_can_become_of_a_command(run, monkeypatch, script, outcome, message):
+    Path("tmp").mkdir()
+    monkeypatch.setenv("TMPDIR", str(Path("tmp").resolve()))
     plugin = shlex.quote(f"command:sh -c {shlex.quote(script)}")
     options = "--report out --no-shrink --timeout 2 --jobs 1"
     run(f"validate --plugin {plugin} --case Exp-1/f32/row/normal {options}")
     [result] = report()["results"]
     assert result["outcome"] == outcome
     assert message in result["explanation"]
+    assert not list(Path("tmp").rglob("model.xml"))
 
 
 def test_a_board_runs_a_suite_offline(run):
@@ -78,6 +82,11 @@ def test_a_board_runs_a_suite_offline(run):
     subprocess.run([*RUNNER, "suite"], check=True)
     assert run("check suite --report out")[0] == 1
     assert outcomes() == EXP_OUTCOMES
+    Path("suite/Exp-1/f32/row/nan/status.txt").write_text("unsupported")
+    assert run("check suite --report out")[0] == 1, "a status excuses no saved output"
+    for file in Path("suite/Exp-1/f32/row/nan").glob("[as][ct]*"):
+        file.unlink()
+    assert "were saved for 1 of the cases" in run("check suite --report out")[1]
     Path("suite/Exp-1/f32/row/nan/status.txt").write_text("Timeout: watchdog\r\n", "utf-8-sig")
     Path("suite/Exp-1/f32/row.dynamic/normal/run2_actual0.shape").write_text("2, 67")
     run("check suite --report out")
@@ -117,6 +126,14 @@ def test_an_adapter_in_the_current_folder_and_its_reproducer(run):
     assert reproduce("out").returncode == 1
     Path("mine.py").write_text("from faulty import Faulty\n\nplugin = Faulty()\n")
     assert reproduce("out").returncode == 0
+    Path("mine.py").unlink()
+    assert reproduce("out").returncode == 2
+
+
+def test_a_saved_finding_of_several_runs_is_judged_the_same(run):
+    run("validate --plugin faulty:StaleShape --case Exp-1/f32/row.dynamic/normal --report out")
+    run("check out/findings/001-Exp --report again")
+    assert report("again")["results"][0]["explanation"].startswith("run 2 of 2: output")
 
 
 def test_a_dask_cluster_gives_the_same_results(run):
@@ -150,7 +167,7 @@ def test_an_interrupted_run_keeps_its_results(tmp_path, stop):
         assert process.poll() is None
         time.sleep(0.05)
     family = psutil.Process(process.pid).children(recursive=True)
-    os.killpg(process.pid, stop)
+    (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
     if stop == signal.SIGKILL:
         process.wait()
         assert json.loads(journal.read_text().splitlines()[1])["outcome"] == "pass"
@@ -158,7 +175,7 @@ def test_an_interrupted_run_keeps_its_results(tmp_path, stop):
         assert process.wait() == 130
         assert outcomes(tmp_path) == {"Clamp-1/f32/row/normal": "pass"}
         assert (report(tmp_path)["complete"], report(tmp_path)["passed"]) == (False, False)
-    _, alive = psutil.wait_procs(family, timeout=5)
+    _, alive = psutil.wait_procs(family, timeout=10)
     assert [x for x in alive if x.status() != psutil.STATUS_ZOMBIE] == []
 
 

@@ -10,7 +10,7 @@ from opref.cases import Selection
 from opref.plugins import PluginSpec
 from opref.plugins.openvino import OpenVINOPlugin
 from opref.plugins.reference import ReferencePlugin
-from opref.validate import ExpectedFailures, validate_model, validate_suite
+from opref.validate import Aborted, ExpectedFailures, validate_model, validate_suite
 from support import small_network
 
 RELU = Selection(["relu"], ["f32"], ["*/row/*", "*/rank4/*"])
@@ -85,7 +85,7 @@ def test_a_fused_fault_in_a_model_is_located_and_loses_the_weights():
     [finding] = report.findings
     case = smallest(finding)
     assert (case.steps[0].name, case.steps[1].op.name, len(case.steps)) == ("conv2", "ReLU-1", 2)
-    assert finding.examples[0].user_data == ""
+    assert not finding.examples[0].has_user_data
     weights = [x.op.attributes["value"] for x in model.graph.nodes if x.op.name == "Constant-1"]
     assert not any(np.isin(x, y[y != y.round()]).any() for x in case.operands for y in weights)
 
@@ -100,7 +100,7 @@ def test_weights_that_the_fault_needs_are_kept_and_declared():
     x = opref.parameter("f32", "4,3")
     model = opref.Model([ops.multiply(x, np.float32([0.5, 0.777, 3]))], [x])
     [finding] = validate_model(model, OnMagicWeight()).findings
-    assert finding.examples[0].user_data == "weights"
+    assert finding.examples[0].has_user_data
 
 
 def test_strict_fails_a_departure_from_a_convention():
@@ -121,7 +121,9 @@ def test_expected_failures_and_surprise_passes():
     assert (surprised.surprises, surprised.passed) == (["ReLU-1/f32/row/normal"], False)
     # In a part of the suite, a pattern may stand for cases that did not run.
     assert run("ReLU-1/*", selection=Selection(names=["ReLU-1/f32/row/normal"])).passed
-    assert run("*/nan", "*/f32/*/wide", selection=Selection(["relu"])).surprises == ["*/f32/*/wide"]
+    assert run("*/nan", "*/f32/*/wide", selection=Selection(["relu"])).surprises == []
+    wide = "ReLU-1/f32/*/wide"
+    assert run("*/nan", wide, selection=Selection(["relu"])).surprises == [wide]
 
 
 @pytest.mark.parametrize(
@@ -176,3 +178,108 @@ def test_bf16_cases_reach_bf16_kernels_where_the_cpu_has_them():
         assert kernels == {"bf16"}
     else:
         assert kernels
+
+
+def test_a_plugin_that_no_longer_loads_ends_the_run(tmp_path):
+    spec = PluginSpec("faulty:LoadsOnce", properties={"lock": str(tmp_path / "lock")})
+    with pytest.raises(Aborted, match="device is busy") as caught:
+        validate_suite(spec, Selection(names=["*-1/f32/row/normal"], ops=["abs", "relu"]), jobs=1)
+    assert (caught.value.report.tally, caught.value.report.passed) == ({"pass": 1}, False)
+
+
+def test_a_refusal_of_packs_and_of_run_time_weights_hides_nothing():
+    class Npu(ReferencePlugin):
+        def compile(self, model):
+            if (len(model.inputs), len(model.outputs)) != (1, 1):
+                raise NotImplementedError
+            return lambda inputs: [x + 1 for x in model.evaluate(inputs)]
+
+    report = validate_suite(Npu(), Selection(names=["MatMul-1/f32/matrices*"]), shrink=False)
+    assert {x.subject.split("/")[2] for x in report.failures} == {"matrices.weights"}
+
+
+def test_a_fault_that_shows_only_in_a_pack_is_kept():
+    class OneOutput(ReferencePlugin):
+        def compile(self, model):
+            return lambda inputs: model.evaluate(inputs)[:1]
+
+    report = validate_suite(OneOutput(), Selection(names=["ReLU-1/f32/row.constant/*"]))
+    assert "beside other cases in one model" in report.failures[0].explanation
+
+
+def test_a_refusal_does_not_erase_an_earlier_wrong_run():
+    class WrongThenRefusing:
+        def compile(self, _model):
+            answers = [lambda x: [x[0] + 7]]
+
+            def run(inputs):
+                if not answers:
+                    raise NotImplementedError
+                return answers.pop()(inputs)
+
+            return run
+
+    selection = Selection(names=["ReLU-1/f32/row.dynamic/normal"])
+    assert validate_suite(WrongThenRefusing(), selection).tally == {"fail": 1}
+
+
+def test_rejections_and_unjudged_elements_prove_nothing():
+    invalid = Selection(names=["Clamp-1/f32/invalid/C1"])
+    assert not validate_suite(faulty.Refusing(), invalid).passed
+    only_i8 = opref.Profile(types=("i8",))
+    assert validate_suite(faulty.Lenient(), invalid, profile=only_i8).tally == {"unsupported": 1}
+    wide, narrow = (
+        Selection(names=["Abs-1/i64/row/wide"]),
+        opref.Profile(computed_as={"i64": "i32"}),
+    )
+    assert not validate_suite(faulty.I64AsI32(), wide, profile=narrow).passed
+
+
+def test_a_name_that_chooses_nothing_is_not_passed_over():
+    report = validate_suite(ReferencePlugin(), Selection(names=["ReLU-1/f32/row/*", "Relu-1/*"]))
+    assert (report.passed, list(report.notes)) == (False, ["no chosen case is named Relu-1/*"])
+
+
+def test_a_model_that_is_refused_whole_does_not_pass():
+    class OneOp(ReferencePlugin):
+        def compile(self, model):
+            if sum(bool(node.inputs) for node in model.graph.nodes) > 2:
+                raise KeyError
+            return model.evaluate
+
+    report = validate_model(small_network(), OneOp())
+    assert (list(report.tally), report.failed, report.passed) == (["pass"], False, False)
+
+
+def test_a_failing_node_neither_hides_a_fused_fault_nor_needs_the_whole_listed():
+    class Both(faulty.BadFusion, faulty.WrongTail):
+        def run_node(self, node, *more):
+            kind = faulty.WrongTail if node.op.name == "Abs-1" else faulty.BadFusion
+            return kind.run_node(self, node, *more)
+
+    x = opref.parameter("f32", "3,7")
+    dense = ops.matmul(x, np.ones((7, 9), np.float32), name="dense")
+    model = opref.Model([ops.abs(x, name="abs"), ops.relu(dense)], [x])
+    expected = ExpectedFailures(['Abs-1 "abs"'])
+    assert validate_model(model, faulty.WrongTail(), expected_failures=expected).passed
+    report = validate_model(model, Both("dense"), expected_failures=expected)
+    assert report.failures == [report.whole]
+    assert {x.examples[0].cause.ops for x in report.findings} == {("Abs",), ("MatMul", "ReLU")}
+
+
+def test_a_saved_case_says_if_it_holds_a_users_data():
+    class Negating(ReferencePlugin):
+        def compile(self, model):
+            return lambda inputs: [-x for x in model.evaluate(inputs)]
+
+    def holds_data(function, **options):
+        x = opref.parameter("f32", "12")
+        [finding] = validate_model(opref.Model([function(x)], [x]), Negating(), **options).findings
+        return finding.examples[0].has_user_data
+
+    def scaled(x):
+        return ops.multiply(x, np.arange(1, 13, dtype=np.float32))
+
+    assert not holds_data(scaled)
+    assert holds_data(scaled, shrink=False)
+    assert holds_data(lambda x: ops.if_op(True, [x], then_body=scaled, else_body=scaled)[0])

@@ -1,7 +1,6 @@
 #include "opref/judge/judge.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "opref/reference/float_environment.h"
 #include "opref/runtime/evaluate.h"
@@ -47,12 +46,14 @@ void allow_other_reading(const judge::Run& run, Verdict& verdict) {
   if (run.reference.empty() || std::ranges::count_if(nodes, is_op) != 1) return;
   const Node& node = *std::ranges::find_if(nodes, is_op);
   const auto type = [](const Tensor& tensor) { return tensor.type(); };
-  const std::string_view reading =
+  const judge::Reading reading =
       judge::open_reading(node.op, evaluate(run.model, run.inputs, node.inputs), run.outputs);
-  if (reading.empty() || !std::ranges::equal(run.reference, run.outputs, {}, type, type)) return;
-  verdict.outcome = Outcome::differs;
-  verdict.differing += std::exchange(verdict.failing, 0);
-  verdict.reason += fmt::format(", but by a convention: {}", reading);
+  if (reading.convention.empty() || !std::ranges::equal(run.reference, run.outputs, {}, type, type))
+    return;
+  verdict.outcome = reading.explains ? Outcome::differs : Outcome::inconclusive;
+  if (reading.explains) verdict.differing += verdict.failing;
+  verdict.failing = 0;
+  verdict.reason += fmt::format(", but by a convention: {}", reading.convention);
 }
 
 }  // namespace

@@ -9,8 +9,14 @@
 
 namespace opref::judge {
 
-/// The convention by which the op's result on `in` could be other than it is, and perhaps a
-/// plugin's `out`; empty if there is none.
-std::string_view open_reading(const Op& op, Inputs in, Inputs out);
+/// A convention that an op's result rests on.
+struct Reading {
+  std::string_view convention;  ///< Empty if there is none.
+  /// Whether the plugin's outputs are what the other reading gives. If not, nothing is known.
+  bool explains = false;
+};
+
+/// The convention by which the op's result on `in` could be other than it is. `out` is a plugin's.
+Reading open_reading(const Op& op, Inputs in, Inputs out);
 
 }  // namespace opref::judge

@@ -17,7 +17,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from opref._core import Error
 from opref.cli import status
 from opref.report import ReportFolder
-from opref.validate import ExpectedFailures, Interrupted, Observer, Report, Result
+from opref.validate import Aborted, ExpectedFailures, Interrupted, Observer, Report, Result
 from opref.validate.result import OUTCOMES
 
 REPORTS = Path("opref-reports")
@@ -67,6 +67,7 @@ def conduct(options: Namespace, validate: Callable[..., Report], notes: Sequence
     )
     # A CI server stops a job with SIGTERM, which must keep the results as Ctrl-C does.
     handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    stop: BaseException | None = None
     try:
         with Progress(
             *columns, console=console, transient=True, disable=not console.is_terminal
@@ -77,8 +78,8 @@ def conduct(options: Namespace, validate: Callable[..., Report], notes: Sequence
                 expected_failures=expected,
                 observer=_Display(bar, folder),
             )
-    except Interrupted as stop:
-        report = stop.report
+    except (Interrupted, Aborted) as error:
+        report, stop = error.report, error
         if not report.all_results:
             raise
     finally:
@@ -91,8 +92,8 @@ def conduct(options: Namespace, validate: Callable[..., Report], notes: Sequence
     finally:
         print(report)
     print(f"report     {page}")
-    if not report.is_complete:
-        return 128 + signal.SIGINT
+    if stop:
+        raise stop
     return status.of(failed=report.failed, passed=report.passed)
 
 

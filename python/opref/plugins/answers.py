@@ -24,9 +24,12 @@ def read_status(case: StoredCase) -> Exception | None:
     path = case.root / case.status_file
     if not path.exists():
         return None
-    word, message = re.split(r":?\s|:|$", read_text(path).strip(), maxsplit=1)
+    try:
+        word, message = re.split(r":?\s|:|$", read_text(path).strip(), maxsplit=1)
+    except Error as error:
+        return Crash(str(error))
     if word.lower() not in STATUSES:
-        raise Error(f"{path} must start with one of {', '.join(STATUSES)}")
+        return Crash(f"{path.name} starts with none of {', '.join(STATUSES)}")
     return STATUSES[word.lower()](message.strip() or word)
 
 

@@ -1,5 +1,6 @@
 """Any executable as a plugin: a simulator, say, or a script that drives a board."""
 
+import os
 import shlex
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ from opref.cases.case import Case
 from opref.cases.suite import read_suite, write_suite
 from opref.model import Model
 from opref.plugins.answers import read_outputs, read_status
+from opref.plugins.host import SCRATCH
 from opref.plugins.isolated import describe_exit
 from opref.plugins.protocol import Crash, Runner
 
@@ -35,7 +37,7 @@ class CommandPlugin:
         def run(inputs: list[Array]) -> list[Array]:
             # Each call is a new process, so it replays the earlier sizes to reach the same state.
             runs[:] = [*runs, inputs] if is_dynamic else [inputs]
-            with TemporaryDirectory(prefix="opref-") as scratch:
+            with TemporaryDirectory(prefix="opref-", dir=os.environ.get(SCRATCH)) as scratch:
                 return self._run(Case.from_model(model, runs, "case"), Path(scratch) / "suite")
 
         return run

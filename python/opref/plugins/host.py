@@ -14,6 +14,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.reduction import recvfds
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from opref._core import Error
@@ -26,8 +27,12 @@ from opref.plugins.protocol import (
     Timeout,
     WrongOutputs,
     checked_outputs,
+    described,
     one_line,
 )
+
+SCRATCH = "OPREF_SCRATCH"
+"""The variable that names a folder which lasts as long as the plugin's process."""
 
 
 def main(descriptor: int) -> None:
@@ -39,17 +44,20 @@ def main(descriptor: int) -> None:
     with suppress(EOFError, OSError):
         while True:
             session, log = recvfds(control, 2)
-            child = os.fork()
-            if child == 0:
-                control.close()
-                channel.close()
-                _live(make, session, log)
-            os.close(session)
-            os.close(log)
-            try:
-                control.recv(1)
-            finally:
-                status = _end(child)
+            # A child that is killed cannot remove its own files.
+            with TemporaryDirectory(prefix="opref-", ignore_cleanup_errors=True) as scratch:
+                os.environ[SCRATCH] = scratch
+                child = os.fork()
+                if child == 0:
+                    control.close()
+                    channel.close()
+                    _live(make, session, log)
+                os.close(session)
+                os.close(log)
+                try:
+                    control.recv(1)
+                finally:
+                    status = _end(child)
             channel.send(status)
 
 
@@ -117,9 +125,7 @@ class _Server:
         self.compiled = None
         runner = self.plugin.compile(model)
         self.compiled = model, runner
-        if isinstance(runner, Compiled):
-            return Compiled(list, runner.profile, runner.settings, list(runner.kernels))
-        return Compiled(list)
+        return described(runner)
 
     def run(self, inputs: list[Any]) -> list[Any]:
         assert self.compiled is not None

@@ -16,7 +16,7 @@ from opref._core import Error
 from opref.arrays import Array
 from opref.model import Model
 from opref.plugins.loading import PluginSpec
-from opref.plugins.protocol import Compiled, Crash, Timeout
+from opref.plugins.protocol import Compiled, Crash, PluginLost, Timeout
 
 LEAST_LOADING_TIMEOUT = 120.0
 SHOWN_LOG_BYTES = 300
@@ -60,7 +60,10 @@ class IsolatedPlugin:
     def compile(self, model: Model) -> Compiled:
         """Compiles the model in the child."""
         if self._child is None:
-            self._start()
+            try:
+                self._start()
+            except Error as error:
+                raise PluginLost(f"after it had run, {error}") from None
         self._compiled = None
         described: Compiled = self._call("compile", model)
         token = self._compiled = object()

@@ -49,6 +49,18 @@ class WrongOutputs(Error):
     """The plugin's answer is not a tensor for each output."""
 
 
+class PluginLost(Exception):
+    """The plugin cannot be started again. This is no answer to a case, and ends the run."""
+
+
+def described(runner: Runner) -> Compiled:
+    """What a runner says of itself, as plain text, and without the runner."""
+    if not isinstance(runner, Compiled):
+        return Compiled(list)
+    profile = None if runner.profile is None else str(runner.profile)
+    return Compiled(list, profile, str(runner.settings), tuple(map(str, runner.kernels)))
+
+
 def one_line(error: BaseException) -> str:
     """What a plugin's exception says, for a report."""
     text = " ".join(str(error).split())[:600]

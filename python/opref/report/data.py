@@ -44,7 +44,7 @@ def _finding_data(finding: Finding) -> dict[str, Any]:
             "explanation": example.trial.result.explanation,
             "shrunk": example.is_shrunk,
             "recurs": example.recurs,
-            "user_data": example.user_data,
+            "user_data": example.has_user_data,
             "folder": wording.folder_of(finding, example),
         }
         for example in finding.examples

@@ -13,7 +13,7 @@ from opref.report.html import html_page
 from opref.report.junit import junit_xml
 from opref.report.reproducer import SCRIPT, save_example
 from opref.validate import Observer, Report, Result
-from opref.validate.expected import HEADER
+from opref.validate.expected import HEADER, pattern_for
 from opref.validate.result import FAILED
 
 JOURNAL, JSON, JUNIT, HTML = "results.jsonl", "report.json", "junit.xml", "report.html"
@@ -52,7 +52,11 @@ class ReportFolder(Observer):
                 name = wording.folder_of(finding, example)
                 scripts[name] = save_example(report, finding, example, self.path / name)
         is_listed = FAILED | {"differs"} if report.strict else FAILED
-        failing = [x.subject for x in report.all_results if x.outcome in is_listed]
+        failing = [
+            pattern_for(x.subject)
+            for x in report.all_results
+            if x.finding and x.outcome in is_listed
+        ]
         self._save(FAILURES, "\n".join([HEADER, *failing, ""]).encode())
         self._save(JUNIT, junit_xml(report))
         self._save(HTML, html_page(report, scripts).encode())

@@ -28,9 +28,12 @@ def save_example(report: Report, finding: Finding, example: Evidence, folder: Pa
     )
     write_suite([case], folder, report.seed)
     [stored] = read_suite(folder)
-    for file, array in zip(stored.actual_files(trial.run), trial.outputs or [], strict=False):
-        (folder / file).write_bytes(_core.to_bytes(array))
-        (folder / file).with_suffix(".shape").write_text(str(list(array.shape)))
+    for run, outputs in enumerate([*trial.earlier_outputs, trial.outputs or []]):
+        for file, array in zip(stored.actual_files(run), outputs, strict=False):
+            (folder / file).write_bytes(_core.to_bytes(array))
+            (folder / file).with_suffix(".shape").write_text(str(list(array.shape)))
+    if trial.result.outcome in {"crash", "timeout"}:
+        (folder / stored.status_file).write_text(f"{trial.result.outcome}\n")
     if report.spec is None:
         return ""
     script = _script(report, report.spec, finding, example, stored)

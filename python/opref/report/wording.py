@@ -38,12 +38,14 @@ def unit(report: Report) -> str:
 
 def verdict(report: Report) -> str:
     """The last word."""
-    if not report.is_complete:
-        return "INTERRUPTED: these are the results so far"
     if report.failures:
         return f"FAILED, first at {report.failures[0].subject}" if report.whole else "FAILED"
     if report.surprises:
         return "FAILED: expected failures passed; take them off the list"
+    if not report.is_complete:
+        return "INCOMPLETE: nothing has failed so far"
+    if report.whole and report.whole.outcome == "unsupported":
+        return "INCONCLUSIVE: the plugin cannot run the whole model"
     return "PASSED" if report.passed else f"INCONCLUSIVE: too few {unit(report)}s could be judged"
 
 
@@ -134,6 +136,6 @@ def _call(step: Step, names: dict[int, str]) -> str:
 
 def privacy(example: Evidence) -> str:
     """A warning if the example holds a user's data."""
-    if not example.user_data:
+    if not example.has_user_data:
         return ""
-    return f"It fails only with the model's own {example.user_data}, so the saved case holds some."
+    return "The saved case holds weights of the model, or data that ran through it."

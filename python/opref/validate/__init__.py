@@ -1,6 +1,6 @@
 """Validating a plugin, on a suite of cases or on a model."""
 
-from opref.validate.campaign import Interrupted, Observer, Options
+from opref.validate.campaign import Aborted, Interrupted, Observer, Options
 from opref.validate.expected import ExpectedFailures
 from opref.validate.findings import Finding
 from opref.validate.models import validate_model
@@ -9,6 +9,7 @@ from opref.validate.result import Result
 from opref.validate.suites import check_suite, validate_suite
 
 __all__ = [
+    "Aborted",
     "ExpectedFailures",
     "Finding",
     "Interrupted",

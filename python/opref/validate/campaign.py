@@ -2,6 +2,7 @@
 
 import os
 import signal
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
@@ -10,14 +11,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
+from opref._core import Error
+from opref.cases.selection import Selection
 from opref.plugins.loading import PluginSpec
-from opref.plugins.protocol import Plugin
+from opref.plugins.protocol import Plugin, PluginLost, one_line
 from opref.profile import ProfileLike, load_profile
 from opref.validate import tasks
+from opref.validate.causes import Cause
 from opref.validate.expected import ExpectedFailures
 from opref.validate.findings import gather
 from opref.validate.report import Report
-from opref.validate.result import FAULTY, Result
+from opref.validate.result import FAILED, FAULTY, Result
 from opref.validate.tasks import Harvest, Target
 
 T = TypeVar("T")
@@ -63,6 +67,14 @@ class Interrupted(KeyboardInterrupt):
         self.report = report
 
 
+class Aborted(Error):
+    """A validation could not go on, as when the plugin no longer loads. It has a `report` too."""
+
+    def __init__(self, message: str, report: Report) -> None:
+        super().__init__(message)
+        self.report = report.with_gap(message)
+
+
 class Campaign:
     """Hands tasks to the executor, and keeps what comes back."""
 
@@ -84,20 +96,27 @@ class Campaign:
         self.version = ""
         self.whole: str | None = None
         """The subject of the result that is for a whole model."""
-        self.is_whole_suite = True
+        self.selection = Selection()
         self._started = time.monotonic()
         self._executor: Executor
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Loads the plugin for the tasks within, and turns Ctrl-C into `Interrupted`."""
+        """Loads the plugin for the tasks within, and keeps their results whatever stops them."""
         try:
             with ExitStack() as stack:
                 self._executor = self.options.executor or self._own_executor(stack)
                 self.version = self._executor.submit(tasks.version_of, self.target).result()
                 yield
         except KeyboardInterrupt:
-            raise Interrupted(replace(self.report(), is_complete=False)) from None
+            raise Interrupted(self.report().with_gap("the run was interrupted")) from None
+        except Exception as error:
+            if not self.harvest.results:
+                if isinstance(error, PluginLost):
+                    raise Error(str(error)) from None
+                raise
+            message = str(error) if isinstance(error, PluginLost) else one_line(error)
+            raise Aborted(message, self.report()) from error
 
     def _own_executor(self, stack: ExitStack) -> Executor:
         if not isinstance(self.target.plugin, PluginSpec):
@@ -106,7 +125,7 @@ class Campaign:
         from loky import ProcessPoolExecutor  # noqa: PLC0415  It would slow `import opref`.
 
         # Unlike the standard pool, this needs neither a fork nor a guard in the user's script.
-        pool = ProcessPoolExecutor(self.jobs, initializer=_ignore_interrupts, timeout=60)
+        pool = ProcessPoolExecutor(self.jobs, initializer=_obey, initargs=[os.getpid()])
         stack.callback(pool.shutdown, kill_workers=True)
         executor: Executor = pool
         return executor
@@ -145,14 +164,12 @@ class Campaign:
         self.harvest.merge(harvest)
         self.options.observer.advance([result for result, _ in harvest.results])
 
-    def shrink(self, is_private: bool = False) -> None:
+    def shrink(self) -> None:
         """Shrinks the evidence for each cause."""
         known = self.harvest.evidence
         if not self.options.shrink or not known:
             return
-        task = partial(
-            tasks.shrink_evidence, private_seed=self.options.seed if is_private else None
-        )
+        task = partial(tasks.shrink_evidence, seed=self.options.seed)
         for _, evidence in self.map("Shrinking", task, list(known.values()), len(known)):
             known[evidence.cause] = evidence
             self.options.observer.advance([])
@@ -161,15 +178,7 @@ class Campaign:
         """What has been found so far."""
         expected, plugin = self.options.expected_failures, self.target.plugin
         ordered = sorted(self.harvest.results, key=lambda pair: self.order[pair[0].subject])
-        marked = [
-            (
-                replace(x, is_expected=True)
-                if x.outcome in FAULTY and expected.matching(x.subject)
-                else x,
-                cause,
-            )
-            for x, cause in ordered
-        ]
+        marked = self._with_expectations(ordered)
         findings = gather([(x, cause) for x, cause in marked if cause], self.harvest.evidence)
         numbered = {x.subject: x for finding in findings for x in finding.results}
         results = [numbered.get(x.subject, x) if cause else x for x, cause in marked]
@@ -186,9 +195,22 @@ class Campaign:
             spec,
             self.options.seed,
             self.options.strict,
-            expected.surprises(results, self.is_whole_suite),
+            expected.surprises(results, self.selection),
             seconds=time.monotonic() - self._started,
         )
+
+    def _with_expectations(
+        self, results: list[tuple[Result, Cause | None]]
+    ) -> list[tuple[Result, Cause | None]]:
+        """A whole model that fails only through its nodes is expected to if they are."""
+        matching = self.options.expected_failures.matching
+        failing = [x.subject for x, cause in results if cause and x.outcome in FAILED]
+
+        def is_expected(result: Result, cause: Cause | None) -> bool:
+            is_inherited = not cause and bool(failing) and all(map(matching, failing))
+            return result.outcome in FAULTY and (bool(matching(result.subject)) or is_inherited)
+
+        return [(replace(x, is_expected=True) if is_expected(x, y) else x, y) for x, y in results]
 
 
 class _InlineExecutor(Executor):
@@ -200,5 +222,13 @@ class _InlineExecutor(Executor):
         return future
 
 
-def _ignore_interrupts() -> None:
+def _obey(parent: int) -> None:
+    """Leaves Ctrl-C to a worker's parent, and ends the worker if that is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()

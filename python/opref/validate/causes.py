@@ -1,10 +1,10 @@
 """Says why a case failed, so that failures with one cause can be told from the rest."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from opref import _core
 from opref.cases.case import Case
-from opref.validate.edits import private_operands
+from opref.validate.privacy import private_operands
 from opref.validate.shrinker import Shrinker
 from opref.validate.symptoms import Symptom
 from opref.validate.tester import LATE_CRASH, Tester
@@ -37,8 +37,8 @@ class Evidence:
     """Once it is shrunk: those of the cause's traits that it still needs."""
     recurs: bool | None = None
     """Whether it failed again in a fresh start of the plugin; None if that was not tried."""
-    user_data: str = ""
-    """What it still holds of a user's model: "weights", "inputs", both or nothing."""
+    has_user_data: bool = False
+    """Whether it holds weights of a user's model, or data that ran through it."""
 
     @property
     def is_shrunk(self) -> bool:
@@ -72,31 +72,28 @@ def diagnose(trial: Trial, tester: Tester | None) -> Evidence:
     return Evidence(Cause(symptom, families(case), traits, layout), trial)
 
 
-def shrink(evidence: Evidence, tester: Tester, private_seed: int | None) -> Evidence:
-    """The smallest case found, and whether it fails afresh. A seed replaces a user's data."""
+def shrink(evidence: Evidence, tester: Tester, seed: int) -> Evidence:
+    """The smallest case found, without a user's data if it fails without, and whether it recurs."""
     cause, trial = evidence.cause, evidence.trial
-    user_data = "" if private_seed is None else "weights and inputs"
     tester.forget()
     if cause.symptom == LATE_CRASH or tester.test(trial.case).symptom != trial.symptom:
-        return Evidence(cause, trial, recurs=False, user_data=user_data)
+        return replace(evidence, recurs=False)
     if trial.case.violates:
-        return Evidence(cause, trial, (), recurs=True)
+        return replace(evidence, traits=(), recurs=True)
     shrinker, private = Shrinker(tester, trial), private_operands(trial.case)
-    if private_seed is not None:
-        user_data = shrinker.anonymise(private, private_seed)
+    has_user_data = evidence.has_user_data and not shrinker.anonymise(private, seed)
     shrinker.shrink()
     # In a large case, taking a trait out can hide the fault by chance.
     needed = {EMPTY, *shrinker.remove_traits(cause.traits)}
     traits = tuple(x for x in cause.traits if x in needed)
     if traits != cause.traits:
         shrinker.shrink()
-    if user_data and private_seed is not None:
-        user_data = shrinker.anonymise(private, private_seed)
+    has_user_data = has_user_data and not shrinker.anonymise(private, seed)
     tester.forget()
     last = tester.test(shrinker.case)
-    if last.symptom == trial.symptom:
-        return Evidence(cause, last, traits, recurs=True, user_data=user_data)
-    return Evidence(cause, trial, recurs=True, user_data=user_data and "weights and inputs")
+    if last.symptom != trial.symptom:
+        return replace(evidence, recurs=True)
+    return Evidence(cause, last, traits, recurs=True, has_user_data=has_user_data)
 
 
 def families(case: Case) -> tuple[str, ...]:

@@ -1,6 +1,5 @@
 """Smaller and plainer versions of a case. They need not be valid: the shrinker checks that."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -160,34 +159,3 @@ def _plainer_arrays(array: Array) -> Iterator[Array]:
                     result[changing] = _core.convert(values[changing], element_type)
                     yield result.reshape(array.shape)
         pieces *= 2
-
-
-def anonymised(case: Case, numbers: set[int], seed: int) -> Case:
-    """The case with random values of about the same size in those tensors."""
-    random = np.random.default_rng(seed)
-    for run in range(len(case.runs)):
-        chosen = {x: array for x, array in case.tensors(run).items() if x in numbers and array.size}
-        case = case.with_tensors({x: _random_like(a, random) for x, a in chosen.items()}, run)
-    return case
-
-
-def private_operands(case: Case) -> set[int]:
-    """The tensors that could hold weights or a user's data, rather than a scale or a shape."""
-    return {x for x in data_operands(case) if _is_private(case.tensors()[x])}
-
-
-def _is_private(array: Array) -> bool:
-    element_type = element_type_of(array)
-    if element_type in INTEGER_TYPES:
-        return array.size > LARGEST_SETTING
-    return element_type in REAL_TYPES and array.size > 1
-
-
-def _random_like(array: Array, random: np.random.Generator) -> Array:
-    wide = np.nan_to_num(_core.convert(array, "f64"), nan=0, posinf=0, neginf=0)
-    if element_type_of(array) in INTEGER_TYPES:
-        values = np.round(random.uniform(wide.min(), wide.max(), array.shape))
-    else:
-        scale = math.ldexp(1, math.frexp(float(np.abs(wide / wide.size).sum()))[1])
-        values = scale * random.standard_normal(array.shape)
-    return _core.convert(np.abs(values) if wide.min() >= 0 else values, element_type_of(array))

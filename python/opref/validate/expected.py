@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from opref._core import Error
+from opref.cases.selection import Selection
 from opref.text_files import read_text
 from opref.validate.result import FAULTY, Result
 
@@ -39,17 +40,21 @@ class ExpectedFailures:
 
     @cached_property
     def _globs(self) -> dict[str, re.Pattern[str]]:
-        return {x: re.compile(translate(x.replace("[", "[[]"))) for x in self._names if "*" in x}
+        return {
+            x: re.compile(translate(re.sub(r"[\[?]", r"[\g<0>]", x)))
+            for x in self._names
+            if "*" in x
+        }
 
     def matching(self, name: str) -> list[str]:
         """The patterns that cover a name."""
         exact = [name] if name in self._names else []
         return exact + [pattern for pattern, glob in self._globs.items() if glob.match(name)]
 
-    def surprises(self, results: Iterable[Result], is_whole: bool) -> list[str]:
+    def surprises(self, results: Iterable[Result], selection: Selection) -> list[str]:
         """The patterns that cover passes and nothing faulty.
 
-        Unless the results are the whole suite's, a pattern with a * may cover a failure elsewhere.
+        Those are left out whose * may stand for a failure beyond the selection.
         """
         passing, faulty = set(), set()
         for result in results:
@@ -57,4 +62,15 @@ class ExpectedFailures:
                 faulty.update(self.matching(result.subject))
             elif result.outcome == "pass":
                 passing.update(self.matching(result.subject))
-        return sorted(x for x in passing - faulty if is_whole or "*" not in x)
+        return sorted(x for x in passing - faulty if _lies_within(x, selection))
+
+
+def _lies_within(pattern: str, selection: Selection) -> bool:
+    if selection.types or selection.names or selection.shard[1] > 1:
+        return "*" not in pattern
+    return not selection.ops or "*" not in pattern.partition("/")[0]
+
+
+def pattern_for(name: str) -> str:
+    """A line that covers the name, whatever characters it holds."""
+    return re.sub(r"(?<=\s)#|[^\S ]", "*", name)

@@ -17,6 +17,7 @@ from opref.plugins.protocol import Plugin
 from opref.profile import Profile
 from opref.validate import causes
 from opref.validate.campaign import Campaign, Options
+from opref.validate.cuts import Cutter
 from opref.validate.report import Report
 from opref.validate.result import FAILED
 from opref.validate.tasks import Harvest, Target
@@ -33,9 +34,9 @@ def validate_model(
 ) -> Report:
     """Judges a plugin on the whole model, and on each node alone with the values that reach it.
 
-    If only the whole fails, the graph is cut down to the smallest part that does. Inputs that are
-    not given are made from the seed. A named plugin runs in processes of its own, and an object in
-    this one. See `Options`.
+    If the whole still fails without the nodes that fail alone, it is cut down to the smallest part
+    that does. Inputs that are not given are made from the seed. A named plugin runs in processes of
+    its own, and an object in this one. See `Options`.
     """
     campaign = Campaign(model.name, plugin, Options(**options), MODEL_TIMEOUT)
     campaign.whole = WHOLE
@@ -48,12 +49,17 @@ def validate_model(
         campaign.record(Harvest([(whole.result, None)], settings=whole.settings), -1)
         walk = _NodeWalk(model, campaign.target.profile.with_storage(whole.storage), seed)
         campaign.collect("Judging nodes", _test_node, walk.nodes(arrays), len(walk.reads))
-        is_explained = any(x.outcome in FAILED for x, cause in campaign.harvest.results if cause)
-        if whole.result.outcome in FAILED and not is_explained:
-            [(_, evidence)] = campaign.map("Cutting the model", _locate, [whole], 1)
-            campaign.harvest.results[0] = whole.result, evidence.cause
-            campaign.harvest.evidence[evidence.cause] = evidence
-        campaign.shrink(is_private=True)
+        if whole.result.outcome in FAILED:
+            blamed = {
+                walk.nodes_by_name[x.subject]
+                for x, cause in campaign.harvest.results
+                if cause and x.outcome in FAILED
+            }
+            [(_, evidence)] = campaign.map("Cutting the model", _locate, [(whole, blamed)], 1)
+            if evidence:
+                campaign.harvest.results[0] = whole.result, evidence.cause
+                campaign.harvest.evidence.setdefault(evidence.cause, evidence)
+        campaign.shrink()
     return campaign.report()
 
 
@@ -61,8 +67,18 @@ def _test_whole(target: Target, case: Case) -> Trial:
     return target.tester().test(case)
 
 
-def _locate(target: Target, whole: Trial) -> causes.Evidence:
-    return causes.diagnose(whole, target.tester())
+def _locate(target: Target, task: tuple[Trial, set[tuple[str, str]]]) -> causes.Evidence | None:
+    """The smallest part that fails among the nodes that are not blamed already, if any does."""
+    (trial, blamed), tester = task, target.tester()
+    if blamed:
+        cutter = Cutter(trial.case)
+        rest = cutter.cut([x for x in cutter.steps if (x.op.name, x.name) not in blamed])
+        if not rest.outputs:
+            return None
+        trial = tester.test(rest)
+    if trial.result.outcome not in FAILED:
+        return None
+    return replace(causes.diagnose(trial, tester), has_user_data=True)
 
 
 @dataclass(frozen=True)
@@ -86,7 +102,9 @@ def _test_node(target: Target, node: _Node) -> Harvest:
         trial = _on_random_inputs(tester, trial.case, node)
     is_arithmetic = _core.find_op(case.op).accuracy != "movement"
     harvest = Harvest()
-    harvest.add(replace(trial, result=replace(trial.result, counts=is_arithmetic)), tester)
+    harvest.add(
+        replace(trial, result=replace(trial.result, counts=is_arithmetic)), tester, is_private=True
+    )
     return harvest
 
 
@@ -111,6 +129,8 @@ class _NodeWalk:
         self.graph = model.graph
         self.profile = profile
         self.seed = seed
+        self.nodes_by_name: dict[str, tuple[str, str]] = {}
+        """The op and the layer's name that each case's name stands for."""
         self.isolator = _core.Isolator(model.graph)
         self.reads = {
             position: self.isolator.variable_inputs(position)
@@ -133,6 +153,7 @@ class _NodeWalk:
             # IR lets layers share a name.
             seen[str(node)] += 1
             name = str(node) if seen[str(node)] == 1 else f"{node} ({seen[str(node)]})"
+            self.nodes_by_name[name] = node.op.name, node.name
             fitted = Model.from_graph(fitting.fitted_graph(alone))
             arrays = [fitting.fitted_array(x) for x in operands]
             case = Case.from_model(fitted, [arrays], name, node.op.name)

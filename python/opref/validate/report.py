@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from opref.plugins.loading import PluginSpec
 from opref.validate.findings import Finding
@@ -36,7 +36,7 @@ class Report:
     surprises: Sequence[str] = ()
     """The expected failures that passed."""
     is_complete: bool = True
-    """False if the run was interrupted."""
+    """False if the run was stopped, or cases were not answered. The notes say which."""
     notes: Sequence[str] = field(default_factory=list)
     seconds: float = 0
 
@@ -50,6 +50,10 @@ class Report:
         """How many of the cases or nodes had each outcome."""
         counts = Counter(result.outcome for result in self.results)
         return {outcome: counts[outcome] for outcome in OUTCOMES if counts[outcome]}
+
+    def with_gap(self, note: str) -> "Report":
+        """The report as incomplete, for that reason."""
+        return replace(self, is_complete=False, notes=[*self.notes, note])
 
     def is_failure(self, result: Result) -> bool:
         """Whether the result makes the validation fail."""
@@ -66,8 +70,9 @@ class Report:
         """Whether the run ended, and 90% of supported cases or arithmetic nodes got a verdict."""
         counted = [x for x in self.results if x.counts]
         if self.whole is None:
-            # Rejections alone prove something only where nothing else was asked.
-            counted = [x for x in counted or self.results if x.outcome != "unsupported"]
+            counted = [x for x in counted if x.outcome != "unsupported"]
+        elif self.whole.outcome == "unsupported":
+            return False
         else:
             counted = counted or list(self.results) or [self.whole]
         conclusive = sum(result.outcome in CONCLUSIVE for result in counted)

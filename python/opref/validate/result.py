@@ -7,7 +7,7 @@ OUTCOMES = ["pass", "differs", "fail", "inconclusive", "unsupported", "crash", "
 FAILED = {"fail", "crash", "timeout"}
 FAULTY = {"differs", *FAILED}
 CONCLUSIVE = {"pass", *FAULTY}
-BEST_FIRST = ["pass", "unsupported", "differs", "inconclusive", "fail", "timeout", "crash"]
+BEST_FIRST = ["pass", "unsupported", "inconclusive", "differs", "fail", "timeout", "crash"]
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from opref._core import Error
 from opref.cases.case import Case
 from opref.validate import edits
 from opref.validate.cuts import Cutter
+from opref.validate.privacy import anonymised, has_weights_in_bodies
 from opref.validate.tester import Tester
 from opref.validate.traits import REMOVALS, value_traits
 from opref.validate.trial import Trial
@@ -54,19 +55,15 @@ class Shrinker:
                 needed.append(name)
         return tuple(needed)
 
-    def anonymise(self, private: set[int], seed: int) -> str:
-        """Replaces those tensors by random ones if the failure stays. Says which kinds are left."""
-        case = self.case
-        weights, inputs = private & case.constants.keys(), private - case.constants.keys()
-        options = {"": private, "inputs": weights, "weights": inputs}
-        for left, numbers in options.items():
-            random = edits.anonymised(case, numbers, seed)
-            is_random = case.is_random or numbers >= inputs
-            if self._adopts(replace(random, is_random=is_random), guarded=False):
-                return left
-        return " and ".join(
-            x for x, found in {"weights": weights, "inputs": inputs}.items() if found
-        )
+    def anonymise(self, private: set[int], seed: int) -> bool:
+        """Replaces all those tensors by random ones or, failing that, as many as it can."""
+        for numbers in (private, *({x} for x in private if len(private) > 1)):
+            random = anonymised(self.case, numbers, seed)
+            is_random = self.case.is_random or (numbers == private and bool(private))
+            candidate = replace(random, is_random=is_random)
+            if self._adopts(candidate, guarded=False) and numbers == private:
+                return not has_weights_in_bodies(self.case)
+        return False
 
     def shrink(self) -> None:
         """Edits runs, shapes, attributes and values until no edit keeps the failure."""

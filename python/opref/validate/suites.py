@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from fnmatch import fnmatchcase
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -22,9 +23,10 @@ from opref.validate import tasks
 from opref.validate.campaign import Campaign, Options
 from opref.validate.report import Report
 from opref.validate.tasks import Harvest, Target
-from opref.validate.trial import Trial, judge_runs, raised, trial_of, unlisted_type
+from opref.validate.trial import Trial, judge_runs, raised, trial_of, unlisted, worst
 
 CASE_TIMEOUT = 20.0
+UNANSWERED = "neither outputs nor a status were saved"
 STORED_BATCH_SIZE = 200
 EVERYTHING = Selection()
 
@@ -42,7 +44,7 @@ def validate_suite(
     campaign = Campaign(
         str(folder or "the generated suite"), plugin, Options(**options), CASE_TIMEOUT
     )
-    campaign.is_whole_suite = _holds_whole_ops(selection)
+    campaign.selection = selection
     work: Iterable[Iterable[Case]]
     if folder is None:
         work = list(
@@ -55,7 +57,7 @@ def validate_suite(
     with campaign.running():
         campaign.collect("Running cases", tasks.run_cases, work, count)
         campaign.shrink()
-    return _nonempty(campaign.report())
+    return _checked(campaign.report(), selection)
 
 
 def check_suite(
@@ -63,21 +65,27 @@ def check_suite(
 ) -> Report:
     """Judges the outputs that a plugin has saved in a suite, and groups the failures."""
     campaign = Campaign(str(folder), ReferencePlugin(), Options(**options), CASE_TIMEOUT)
-    campaign.is_whole_suite = _holds_whole_ops(selection)
+    campaign.selection = selection
     stored = _stored_batches(Path(folder), selection)
     with campaign.running():
         campaign.version = ""
         campaign.collect("Judging saved outputs", _judge_saved, stored, len(stored))
-    return _nonempty(replace(campaign.report(), plugin="saved outputs"))
+    report = _checked(replace(campaign.report(), plugin="saved outputs"), selection)
+    unanswered = [x.subject for x in report.results if x.explanation == UNANSWERED]
+    if unanswered:
+        return report.with_gap(
+            f"{UNANSWERED} for {len(unanswered)} of the cases, such as {unanswered[0]}"
+        )
+    return report
 
 
-def _holds_whole_ops(selection: Selection) -> bool:
-    return not selection.types and not selection.names and selection.shard[1] == 1
-
-
-def _nonempty(report: Report) -> Report:
+def _checked(report: Report, selection: Selection) -> Report:
     if not report.results:
         raise Error("no case matches that choice")
+    names = {result.subject for result in report.results}
+    for name in selection.names if selection.shard[1] == 1 else ():
+        if name not in names and not any(fnmatchcase(x, name) for x in names):
+            report = report.with_gap(f"no chosen case is named {name}")
     return report
 
 
@@ -95,13 +103,17 @@ def _judge_saved(target: Target, cases: Sequence[StoredCase]) -> Harvest:
 
 def _saved_trial(stored: StoredCase, profile: Profile) -> Trial:
     case = stored.load()
-    if status := unlisted_type(case, profile) or read_status(stored):
-        return raised(case, status, 0, profile)
+    status = read_status(stored)
+    if refusal := unlisted(case, profile):
+        return refusal
     if not any((stored.root / file).exists() for file in stored.answer_files()):
-        return trial_of(case, "inconclusive", "neither outputs nor a status were saved")
+        return trial_of(case, "inconclusive", UNANSWERED)
 
     def answer(run: int) -> list[Array]:
+        if status and not all((stored.root / x).exists() for x in stored.actual_files(run)):
+            raise status
         expected = None if case.violates else case.model().evaluate(list(case.runs[run].values()))
         return read_outputs(stored, run, expected)
 
-    return judge_runs(case, profile, answer)
+    trial = judge_runs(case, profile, answer)
+    return worst([trial, raised(case, status, 0)]) if status else trial

@@ -3,7 +3,7 @@
 import threading
 import uuid
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from opref.cases.case import Case
 from opref.plugins.isolated import IsolatedPlugin
@@ -27,13 +27,13 @@ class Harvest:
     evidence: dict[Cause, Evidence] = field(default_factory=dict)
     settings: str = ""
 
-    def add(self, trial: Trial, tester: Tester | None) -> None:
-        """Records a trial, and diagnoses it if it is faulty."""
+    def add(self, trial: Trial, tester: Tester | None, is_private: bool = False) -> None:
+        """Records a trial, and diagnoses it if it is faulty. `is_private` marks a user's model."""
         evidence = causes.diagnose(trial, tester) if trial.symptom else None
         self.results.append((trial.result, evidence.cause if evidence else None))
         self.settings = self.settings or trial.settings
         if evidence:
-            self._keep(evidence)
+            self._keep(replace(evidence, has_user_data=is_private))
 
     def merge(self, other: "Harvest") -> None:
         """Adds all that another holds."""
@@ -82,17 +82,17 @@ def run_cases(target: Target, cases: Iterable[Case]) -> Harvest:
     """Tests the cases, and then diagnoses those that failed."""
     tester, harvest = target.tester(), Harvest()
     try:
-        for trial in list(tester.test_all(cases)):
+        for trial in tester.test_all(cases):
             harvest.add(trial, tester)
     finally:
         tester.forget()
     return harvest
 
 
-def shrink_evidence(target: Target, evidence: Evidence, private_seed: int | None) -> Evidence:
+def shrink_evidence(target: Target, evidence: Evidence, seed: int) -> Evidence:
     """See `causes.shrink`."""
     tester = target.tester()
     try:
-        return causes.shrink(evidence, tester, private_seed)
+        return causes.shrink(evidence, tester, seed)
     finally:
         tester.forget()

@@ -11,10 +11,10 @@ from opref.arrays import Array, element_type_of
 from opref.cases.case import Case
 from opref.cases.packing import can_be_packed, packed, packs
 from opref.plugins.isolated import IsolatedPlugin
-from opref.plugins.protocol import Crash, Plugin, Runner, Timeout, checked_outputs
+from opref.plugins.protocol import Crash, Plugin, Runner, Timeout, checked_outputs, described
 from opref.profile import Profile
-from opref.validate.symptoms import DEATH, Symptom
-from opref.validate.trial import Trial, judge_runs, raised, trial_of, unlisted_type
+from opref.validate.symptoms import DEATH, RAISES, Symptom
+from opref.validate.trial import Trial, judge_runs, raised, trial_of, unlisted, worst
 
 LATE_CRASH = Symptom("crash", "the process dies after earlier cases, but not on any one alone")
 RAISED = {"unsupported", "crash", "timeout"}
@@ -40,6 +40,8 @@ class Tester:
 
     def test(self, case: Case) -> Trial:
         """Runs and judges one case."""
+        if refusal := unlisted(case, self.profile):
+            return refusal
         model_key = _digest(case.model().graph.serialize())
         key = _digest([model_key, *_data_of(case)])
         if known := self._trials.get(key):
@@ -48,47 +50,71 @@ class Tester:
         self._trials[key] = self._confirmed(case, model_key)
         return self._trials[key]
 
-    def test_all(self, cases: Iterable[Case]) -> Iterator[Trial]:
+    def test_all(self, cases: Iterable[Case]) -> list[Trial]:
         """The same for many, in order. Those whose data is constant share compilations."""
         listed = list(cases)
-        trials = {case: self.test(case) for case in listed if not can_be_packed(case)}
+        packable = [x for x in listed if can_be_packed(x) and not unlisted(x, self.profile)]
+        trials = {case: self.test(case) for case in listed if case not in packable}
         troubled = {
             case.family: trial.result.outcome
             for case, trial in trials.items()
             if not case.label.mode and trial.result.outcome in RAISED
         }
-        packable = [case for case in listed if case not in trials]
         for pack in packs(case for case in packable if case.family not in troubled):
-            trials |= {trial.case: trial for trial in self._test_pack(pack)}
-        for family, alike in itertools.groupby(packable, lambda case: case.family):
-            if family in troubled:
-                is_refused = troubled[family] == "unsupported"
-                trials |= {x.case: x for x in self._test_pack(list(alike), is_refused)}
-        return (trials[case] for case in listed)
+            trials |= zip(pack, self._test_pack(pack), strict=True)
+        doubtful = (case for case in packable if case.family in troubled)
+        for (family, _), alike in itertools.groupby(doubtful, lambda x: (x.family, x.label.mode)):
+            pack = list(alike)
+            test = self._test_refused if troubled[family] == "unsupported" else self._test_pack
+            trials |= zip(pack, test(pack), strict=True)
+        return [trials[case] for case in listed]
 
-    def _test_pack(self, cases: list[Case], is_refused: bool = False) -> list[Trial]:
-        """If that raises, each half is tried; but not for an op that is refused on any data."""
-        if len(cases) == 1:
-            return [self.test(cases[0])]
-        whole, runner = packed(cases), None
+    def _test_refused(self, cases: list[Case]) -> list[Trial]:
+        """Flavours of a layout that is refused at run time. If the first is too, all are."""
+        first = self.test(cases[0])
+        if first.result.outcome != "unsupported":
+            return [first, *self._test_pack(cases[1:])]
+        return [trial_of(case, "unsupported", first.result.explanation) for case in cases]
+
+    def _test_pack(self, cases: list[Case]) -> list[Trial]:
+        if len(cases) < 2:
+            return list(map(self.test, cases))
+        whole = packed(cases)
         self._compiled = None
         try:
-            runner = self._compile(whole)
-            outputs = iter(_run(runner, whole, 0))
-        except Timeout:
-            return list(map(self.test, cases))
+            runner = self.plugin.compile(whole.model())
         except Exception as error:
-            if is_refused and runner is None and not isinstance(error, Crash):
-                return [raised(case, error, None, self.profile) for case in cases]
-            half = len(cases) // 2
-            trials = self._test_pack(cases[:half]) + self._test_pack(cases[half:])
-            if isinstance(error, Crash) and all(x.result.outcome != "crash" for x in trials):
-                trials[0] = _late_crash(raised(cases[0], error, None, self.profile))
-            return trials
+            return self._test_apart(cases, raised(whole, error, None))
+        try:
+            outputs = iter(_run(runner, whole, 0))
+        except Exception as error:
+            return self._test_apart(cases, raised(whole, error, 0))
         answers = [[list(itertools.islice(outputs, len(case.outputs)))] for case in cases]
         return [
             self._judge(x, runner, own.__getitem__) for x, own in zip(cases, answers, strict=True)
         ]
+
+    def _test_apart(self, cases: list[Case], together: Trial) -> list[Trial]:
+        """Cases whose pack gave no outputs. If none is to blame, the first answers for the pack."""
+        if together.result.outcome == "timeout":
+            # Halving would wait each time, and only a pair shows that size was not the cause.
+            trials, suspect = list(map(self.test, cases)), packed(cases[:2])
+        else:
+            half = len(cases) // 2
+            trials, suspect = (
+                self._test_pack(cases[:half]) + self._test_pack(cases[half:]),
+                together.case,
+            )
+        if together.symptom is None or any(_explains(x, together) for x in trials):
+            return trials
+        again = self.test(suspect)
+        if again.symptom == together.symptom:
+            explanation = f"beside other cases in one model: {again.result.explanation}"
+            again = replace(again, result=replace(again.result, explanation=explanation))
+            trials[0] = worst([trials[0], again])
+        elif together.symptom.kind == DEATH:
+            trials[0] = _late_crash(replace(together, case=cases[0]))
+        return trials
 
     def _confirmed(self, case: Case, model_key: bytes) -> Trial:
         """A process can die of damage that an earlier case did, so a new one gets a second try."""
@@ -105,36 +131,36 @@ class Tester:
         if self._compiled is None or self._compiled[0] != model_key or varies:
             self._compiled = None
             try:
-                self._compiled = model_key, self._compile(case)
+                self._compiled = model_key, self.plugin.compile(case.model())
             except (Crash, Timeout) as error:
-                return raised(case, error, None, self.profile)
+                return raised(case, error, None)
             except Exception as error:
                 self._compiled = model_key, error
         runner = self._compiled[1]
         if isinstance(runner, Exception):
-            return raised(case, runner, None, self.profile)
+            return raised(case, runner, None)
         trial = self._judge(case, runner, partial(_run, runner, case))
         if trial.result.outcome in RAISED:
             self._compiled = None
         return trial
 
-    def _compile(self, case: Case) -> Runner:
-        if refusal := unlisted_type(case, self.profile):
-            raise refusal
-        return self.plugin.compile(case.model())
-
     def _judge(self, case: Case, runner: Runner, answer: Callable[[int], list[Array]]) -> Trial:
-        storage = getattr(runner, "profile", None)
-        trial = judge_runs(case, self.profile.with_storage(storage), answer)
-        result = replace(trial.result, kernels=tuple(getattr(runner, "kernels", ())))
-        return replace(
-            trial, result=result, settings=getattr(runner, "settings", ""), storage=storage
-        )
+        said = described(runner)
+        trial = judge_runs(case, self.profile.with_storage(said.profile), answer)
+        result = replace(trial.result, kernels=said.kernels)
+        return replace(trial, result=result, settings=said.settings, storage=said.profile)
 
 
 def _run(runner: Runner, case: Case, run: int) -> list[Array]:
     # The plugin gets copies: one that wrote to its inputs would move the goalposts.
     return checked_outputs(case.model(), runner([x.copy() for x in case.runs[run].values()]))
+
+
+def _explains(alone: Trial, together: Trial) -> bool:
+    """Whether a case could have kept its pack from giving outputs."""
+    if alone.result.outcome == "unsupported":
+        return together.symptom is not None and together.symptom.kind.startswith(RAISES)
+    return alone.symptom is not None and alone.outputs is None
 
 
 def _late_crash(trial: Trial) -> Trial:

@@ -8,7 +8,7 @@ from opref import _core
 from opref._core import Error, Verdict
 from opref.arrays import REAL_TYPES, Array, element_type_of
 from opref.cases.case import Case
-from opref.plugins.protocol import Crash, Timeout, WrongOutputs, one_line
+from opref.plugins.protocol import Crash, PluginLost, Timeout, WrongOutputs, one_line
 from opref.profile import Profile
 from opref.validate.result import BEST_FIRST, FAULTY, Result
 from opref.validate.symptoms import DEATH, RAISES, WRONG_SHAPE, Symptom, gist, symptom_of
@@ -28,6 +28,8 @@ class Trial:
     run: int = 0
     """The run that the outcome comes from."""
     outputs: list[Array] | None = None
+    earlier_outputs: Sequence[list[Array]] = ()
+    """Those of the runs before it."""
     position: Sequence[int] = ()
     """Of the worst element."""
     lost: str = ""
@@ -49,30 +51,42 @@ class Trial:
 def trial_of(case: Case, outcome: str, explanation: str, kind: str = "", **more: Any) -> Trial:
     """A trial with that outcome. `more` holds other fields of its result."""
     element_type = case.label.element_type
-    counts = not case.violates
-    result = Result(case.name, case.op, element_type, outcome, explanation, counts=counts, **more)
+    more.setdefault("counts", not case.violates)
+    result = Result(case.name, case.op, element_type, outcome, explanation, **more)
     return Trial(case, result, Symptom(outcome, kind) if outcome in FAULTY else None)
 
 
-def unlisted_type(case: Case, profile: Profile) -> Exception | None:
-    """The refusal of a case whose inputs or outputs have a type that the profile leaves out."""
+def unlisted(case: Case, profile: Profile) -> Trial | None:
+    """The outcome of a case whose inputs or outputs have a type that the profile leaves out."""
     lacking = profile.lacks(case.element_types)
-    return NotImplementedError(f"the profile does not list {min(lacking)}") if lacking else None
+    return (
+        trial_of(case, "unsupported", f"the profile does not list {min(lacking)}")
+        if lacking
+        else None
+    )
 
 
 def judge_runs(case: Case, profile: Profile, answer: Callable[[int], list[Array]]) -> Trial:
     """The worst of the case's runs. `answer` gives the plugin's outputs for a run, or raises."""
-    worst: Trial | None = None
+    trials: list[Trial] = []
+    answers: list[list[Array]] = []
     for run in range(len(case.runs)):
         try:
             outputs = answer(run)
         except Exception as error:
-            return replace(raised(case, error, run, profile), run=run)
-        trial = _accepted(case, outputs) if case.violates else _judged(case, run, outputs, profile)
-        if worst is None or _badness(trial) > _badness(worst):
-            worst = trial
-    assert worst is not None
-    return worst
+            trials.append(replace(raised(case, error, run), run=run))
+            break
+        answers.append(outputs)
+        trials.append(
+            _accepted(case, outputs) if case.violates else _judged(case, run, outputs, profile)
+        )
+    trial = worst(trials)
+    return replace(trial, earlier_outputs=answers[: trial.run]) if trial.symptom else trial
+
+
+def worst(trials: Sequence[Trial]) -> Trial:
+    """The first of those with the worst outcome."""
+    return max(trials, key=_badness)
 
 
 def _badness(trial: Trial) -> tuple[int, float]:
@@ -80,33 +94,36 @@ def _badness(trial: Trial) -> tuple[int, float]:
     return BEST_FIRST.index(result.outcome), 0 if trial.symptom else result.budget or 0
 
 
-def raised(case: Case, error: Exception, run: int | None, profile: Profile) -> Trial:
+def raised(case: Case, error: Exception, run: int | None) -> Trial:
     """What an exception means that came from one run or, without a run, from compiling."""
+    if isinstance(error, PluginLost):
+        raise error
     message = one_line(error).removeprefix("NotImplementedError: ")
     if isinstance(error, Timeout):
         return trial_of(case, "timeout", message)
     if isinstance(error, Crash):
         return trial_of(case, "crash", message, DEATH)
-    if case.violates:
-        is_wrong = isinstance(error, WrongOutputs)
-        return _accepted(case, None) if is_wrong else trial_of(case, "pass", f"rejected: {message}")
     if isinstance(error, WrongOutputs):
-        return trial_of(case, "fail", message, WRONG_SHAPE)
-    if run is None or isinstance(error, NotImplementedError) or _may_refuse(case, run, profile):
+        return (
+            _accepted(case, None) if case.violates else trial_of(case, "fail", message, WRONG_SHAPE)
+        )
+    if case.violates:
+        return trial_of(case, "pass", f"rejected: {message}")
+    if run is None or isinstance(error, NotImplementedError) or _may_refuse(case, run):
         return trial_of(case, "unsupported", message)
     return trial_of(
         case, "crash", f"it compiled, and then raised: {message}", RAISES + gist(message, case.op)
     )
 
 
-def _may_refuse(case: Case, run: int, profile: Profile) -> bool:
+def _may_refuse(case: Case, run: int) -> bool:
     """Whether the run holds an unspecified edge, such as an index outside its axis."""
     inputs = list(case.runs[run].values())
     try:
         outputs = case.model().evaluate(inputs)
     except Error:
         return True
-    return _check(case, inputs, outputs, profile).unspecified > 0
+    return _check(case, inputs, outputs, Profile()).unspecified > 0
 
 
 def _accepted(case: Case, outputs: list[Array] | None) -> Trial:
@@ -134,6 +151,7 @@ def _judged(case: Case, run: int, outputs: list[Array], profile: Profile) -> Tri
         verdict.outcome,
         prefix + str(verdict).partition(": ")[2],
         profile=profile.name,
+        counts=verdict.outcome != "pass" or verdict.compared > 0 or verdict.unspecified == 0,
         budget=verdict.budget,
         aggregate=verdict.aggregate,
         screen=verdict.screen,

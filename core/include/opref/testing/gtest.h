@@ -8,6 +8,7 @@
 
 #include "opref/ir/suite.h"
 #include "opref/judge/judge.h"
+#include "opref/runtime/evaluate.h"
 
 /// @file
 /// A suite's cases as GoogleTest tests. Link `opref::core` and `GTest::gtest`. @see adapters.md
@@ -51,23 +52,32 @@ inline void register_cases(const std::filesystem::path& folder,
 inline void expect_passes(const StoredCase& stored, const Compiler& compile,
                           const Options& options = {}) {
   const Model model = stored.read_model();
-  if (!stored.violates.empty()) {
-    const Tensors inputs = stored.runs[0].read_inputs();
-    EXPECT_ANY_THROW(compile(model, stored.model_path)(inputs))
-        << "the model violates " << stored.violates << ", and must be rejected";
-    return;
-  }
+  const bool is_invalid = !stored.violates.empty();
   Runner run;
   try {
     run = compile(model, stored.model_path);
   } catch (const std::exception& error) {
+    if (is_invalid) return;
     GTEST_SKIP() << "unsupported: " << error.what();
   }
+  ASSERT_TRUE(run) << "the backend gave no function to run";
   std::string doubt;
   for (const StoredRun& stored_run : stored.runs) {
     // Each side reads its own inputs, so that the backend may write to them.
-    const Verdict verdict = check(model, stored_run.read_inputs(), run(stored_run.read_inputs()),
-                                  options.profile, stored.is_random ? Data::random : Data::given);
+    const Tensors inputs = stored_run.read_inputs();
+    Tensors outputs;
+    try {
+      outputs = run(stored_run.read_inputs());
+    } catch (const std::exception& error) {
+      if (is_invalid) return;
+      // At an unspecified edge, such as an index outside its axis, a backend may throw.
+      ASSERT_GT(check(model, inputs, evaluate(model, inputs), {}).unspecified, 0) << error.what();
+      GTEST_SKIP() << "unsupported: " << error.what();
+    }
+    ASSERT_FALSE(is_invalid) << "the model violates " << stored.violates
+                             << ", and must be rejected";
+    const Verdict verdict = check(model, inputs, outputs, options.profile,
+                                  stored.is_random ? Data::random : Data::given);
     const bool differs = options.strict && verdict.outcome == Outcome::differs;
     ASSERT_FALSE(verdict.outcome == Outcome::fail || differs) << to_string(verdict);
     if (verdict.outcome == Outcome::inconclusive) doubt = to_string(verdict);
