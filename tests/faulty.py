@@ -71,9 +71,9 @@ class StaleShape(ReferencePlugin):
         run, shapes = super().compile(model), []
 
         def stale(inputs):
-            [y] = run(inputs)
-            shapes.append(y.shape)
-            return [np.resize(y, shapes[0])]
+            outputs = run(inputs)
+            shapes.append([y.shape for y in outputs])
+            return list(map(np.resize, outputs, shapes[0]))
 
         return stale
 

@@ -45,7 +45,7 @@ def test_all_i64_failures_are_one_finding_that_a_profile_can_declare():
     selection = Selection(["add", "abs", "concat", "reduce_max", "matmul"], ["i64", "i32"])
     report = validate_suite(faulty.I64AsI32(), selection)
     [finding] = report.findings
-    assert len(finding.results) == len(report.failures) > 30
+    assert len(finding.results) == report.tally["fail"] + report.tally["differs"] > 30
     assert 'deviations.i64 = "i32"' in finding.declaration
     assert len(finding.examples) == 5
     assert all(example.trial.case.size <= 3 for example in finding.examples)
@@ -59,7 +59,16 @@ def test_a_wrong_tail_shrinks_to_one_element_after_a_vector():
     [x] = smallest(finding).operands
     assert x.size <= 10
     assert np.count_nonzero(x) == 1
-    assert any("+" in result.op for result in finding.results), "graphs join their op's finding"
+
+
+def test_a_graph_that_fails_through_one_op_joins_its_finding():
+    class Leaky(faulty.Faulty):
+        def run_node(self, node, operands, _graph):
+            return operands if node.op.name == "ReLU-1" else node.op.evaluate(operands)
+
+    selection = Selection(["relu", "convolution"], ["f32"], ["*ReLU*/normal"])
+    [finding] = validate_suite(Leaky(), selection).findings
+    assert {result.op for result in finding.results} >= {"ReLU-1", "Convolution-1+ReLU-1"}
 
 
 def test_a_stale_shape_keeps_two_runs():

@@ -37,7 +37,8 @@ ODD_INTEGERS = [
 def flavours(element_type: str, accuracy: str) -> list[str]:
     """The flavours that suit a type and an op's accuracy class."""
     if element_type in INTEGER_TYPES:
-        return ["normal", "limits", "wide"]
+        has_room = _core.integer_range(element_type)[1] >= 2**30 and accuracy != "movement"
+        return ["normal", "limits", "wide", *(["high"] if has_room else [])]
     if element_type in REAL_TYPES:
         return REAL_FLAVOURS.get(accuracy, ELEMENT_FLAVOURS + SPECIAL_FLAVOURS)
     return ["normal"]
@@ -69,7 +70,7 @@ class Drawer:
         elif element_type == "boolean":
             values = self.random.random_sample(count) < 0.5
         elif element_type in INTEGER_TYPES:
-            values = _core.convert(self._integers(element_type, count), element_type)
+            values = _core.convert(self._integers(element_type, count, operand), element_type)
         else:
             values = _core.convert(self._reals(element_type, count, operand), element_type)
             if self.flavour == "nan":
@@ -103,11 +104,14 @@ class Drawer:
         """Every value of the pool, as far as the count allows, in random order."""
         return self.random.permutation(np.resize(self.random.permutation(pool), count))
 
-    def _integers(self, element_type: str, count: int) -> Array:
+    def _integers(self, element_type: str, count: int, operand: int) -> Array:
         lowest, highest = _core.integer_range(element_type)
         wide = np.int64 if lowest < 0 else np.uint64
         if self.flavour == "wide":
             return self.random.randint(lowest, highest + 1, count, wide)
+        if self.flavour == "high" and operand == 0:
+            # Sums and small multiples have more digits than a float of that width, but still fit.
+            return self.random.randint(highest >> 9, highest >> 8, count, wide)
         if self.flavour == "limits":
             edges = {
                 lowest,

@@ -127,7 +127,9 @@ def _planners(op: str) -> list[Planner]:
     return [
         Planner(schema, layout)
         for layout in layouts_of(schema)
-        if isinstance(layout.operands[0], Data) and "auto_broadcast" not in layout.attributes
+        if isinstance(layout.operands[0], Data)
+        and all(0 not in x.shape for x in layout.operands if isinstance(x, Data))
+        and "auto_broadcast" not in layout.attributes
     ]
 
 

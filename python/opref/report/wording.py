@@ -65,7 +65,7 @@ def precision(report: Report) -> Iterator[str]:
         ran = [x.kernels for x in report.results if x.element_type == narrow and x.kernels]
         if ran:
             reached = sum(set(kernels) == {narrow} for kernels in ran)
-            yield f"only {narrow} kernels ran in {reached:,} of {len(ran):,} {narrow} cases"
+            yield f"{reached:,} of {len(ran):,} {narrow} cases ran wholly in {narrow} kernels"
 
 
 def refusals(report: Report) -> list[tuple[int, str]]:
@@ -105,6 +105,8 @@ def listing(example: Evidence) -> list[str]:
 def tensor(array: Array) -> str:
     """Type, shape and the first elements."""
     first = np.ravel(array)[:SHOWN_ELEMENTS]
+    if first.dtype == np.float16:
+        first = first.astype(np.float32)  # NumPy would show 65504 as 6.55e+04.
     shown = [repr(x) for x in first.tolist()] if array.dtype.kind == "T" else map(str, first)
     more = ", ..." if array.size > SHOWN_ELEMENTS else ""
     return (

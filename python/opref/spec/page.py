@@ -118,12 +118,17 @@ def read_page(path: Path) -> Page:
 @cache
 def pages() -> dict[str, Page]:
     """Every page, by its op's versioned name."""
-    found = [read_page(path) for path in sorted(PAGES.glob("*/*.md"))]
-    return {page.title: page for page in found}
+    return {op: page_of(op) for op in _paths()}
 
 
+@cache
 def page_of(op: str) -> Page:
     """The page of a versioned name such as "Clamp-1"."""
-    if op not in pages():
+    if op not in _paths():
         raise Error(f'there is no op "{op}"')
-    return pages()[op]
+    return read_page(_paths()[op])
+
+
+@cache
+def _paths() -> dict[str, Path]:
+    return {"-".join(path.stem.rsplit("_", 1)): path for path in sorted(PAGES.glob("*/*.md"))}

@@ -8,8 +8,10 @@ from opref import _core
 from opref.validate.causes import Cause, Evidence
 from opref.validate.grouping import group
 from opref.validate.result import BEST_FIRST, Result
+from opref.validate.symptoms import RAISES
 from opref.validate.traits import ELEMENT_TYPE
 
+COMMON_TYPES = {"f32", "f16", "bf16", "i64", "i32", "i8", "u8"}
 MOST_LISTED = 4
 
 
@@ -57,15 +59,26 @@ class Finding:
 def gather(
     failures: Iterable[tuple[Result, Cause]], evidence: Mapping[Cause, Evidence]
 ) -> list[Finding]:
-    """The findings, worst and then largest first. Their results carry their numbers."""
+    """The findings, whose results carry their numbers.
+
+    The largest come first; but those in rare types, exceptions, intermittent ones and mere
+    departures from a convention come later.
+    """
     members: dict[Cause, list[Result]] = defaultdict(list)
     for result, cause in failures:
         members[cause].append(result)
     types = {cause: {x.element_type for x in results} for cause, results in members.items()}
 
-    def rank(item: tuple[Cause, list[Cause]]) -> tuple[int, int, str]:
-        count = sum(len(members[cause]) for cause in item[1])
-        return -max(map(_badness, item[1])), -count, repr(item[0])
+    def rank(item: tuple[Cause, list[Cause]]) -> tuple[object, ...]:
+        key, causes = item
+        return (
+            all(cause.symptom.outcome == "differs" for cause in causes),
+            all(evidence[cause].recurs is False for cause in causes),
+            all(COMMON_TYPES.isdisjoint(types[cause]) for cause in causes)
+            or key.symptom.kind.startswith(RAISES),
+            -sum(len(members[cause]) for cause in causes),
+            repr(key),
+        )
 
     findings = []
     for number, (key, causes) in enumerate(sorted(group(evidence, types).items(), key=rank), 1):
@@ -98,6 +111,8 @@ def _best_for_each_op(evidence: list[Evidence]) -> list[Evidence]:
 def _title(cause: Cause, ops: list[tuple[str, ...]], types: set[str]) -> str:
     symptom = cause.symptom
     names = _listed(sorted({" then ".join(x) for x in ops}))
+    if symptom.kind.startswith(RAISES):
+        return f"{names}: an exception after compiling"
     if symptom.is_general or not names:
         return f"{names}: {symptom.kind}" if names else symptom.kind
     verbs = {"fail": "wrong values", "differs": "other values", "timeout": "no answer"}

@@ -11,6 +11,7 @@ from opref.profile import Profile
 WRONG_SHAPE = "a wrong shape or type"
 DEATH = "the process dies"
 RAISES = "it raises "
+GIST_WORDS = 12
 BEYOND_I32 = ["i64", "u64", "u32"]
 GENERAL_CONVENTIONS = {
     "convention: zeros have IEEE 754's signs": "zeros have the wrong sign",
@@ -96,4 +97,4 @@ def gist(message: str, ops: str = "") -> str:
     names = [x.rpartition("-")[0].lower() for x in ops.split("+") if x]
     bare = re.sub(r"""'[^' ]*'|"[^"]*"|\[[^\]]*\]|\([^)]*\)|\S*\d\S*""", "_", message)
     words = ("_" if any(x in word.lower() for x in names) else word for word in bare.split())
-    return re.sub(r"(_\W*)+", "… ", " ".join(words))[:200].strip()
+    return " ".join(re.sub(r"(_\W*)+", " ", " ".join(words)).split()[:GIST_WORDS])
