@@ -378,6 +378,12 @@ def test_validate_judges_by_the_precision_that_the_plugin_used():
             f32([9, 9]),
             "inconclusive",
         ),
+        (
+            lambda x: ops.reduce_mean(x, [0]),
+            [np.int64([-(2**63), -1])],
+            np.array(2**62 - 1),
+            "differs",
+        ),
         (ops.non_zero, [f32(0)], np.zeros((0, 0), np.int64), "differs"),
         (ops.non_zero, [f32([1e-30])], np.zeros((1, 0), np.int64), "fail"),
     ],

@@ -252,9 +252,10 @@ void open_overflow(const Application& op, Ball& out) {
     // A partial sum can reach the sum of all positive terms, or of all negative ones.
     const double count = accuracy == Accuracy::mean ? op.terms() : 1;
     const Tensor sizes = op.on_data([](double x) { return std::abs(x); });
+    const double margin = 1 + 0x1p-40;  // Double cannot tell a 64-bit sum from the type's end.
     for (const double sign : {-1, 1}) {
       const auto part = [&](double y, double size) {
-        return std::round(count * (y + sign * size) / 2);
+        return std::round(count * (y + sign * size) / 2 * margin);
       };
       free_where(out, outside_type(map(part, *real, sizes), out.type));
     }

@@ -340,6 +340,11 @@ def strided_slice(
     return x
 
 
+def gather_elements(x: Tensor, indices: Tensor, axis: int) -> Tensor:
+    """PyTorch's indices count only from the start."""
+    return x.gather(axis, torch.where(indices < 0, indices + x.shape[axis], indices).long())
+
+
 def gather(x: Tensor, indices: Tensor, axis: Tensor, *, batch_dims: int = 0) -> Tensor:
     refuse_if(batch_dims not in {0, -indices.ndim}, "batch axes")
     dim = axis.item() % x.ndim
@@ -371,7 +376,7 @@ OPS: dict[str, Function] = {
     "Gather-1": gather,
     "Gather-7": gather,
     "Gather-8": gather,
-    "GatherElements-6": lambda x, indices, axis: x.gather(axis, indices.long()),
+    "GatherElements-6": gather_elements,
     "Gelu-2": gelu,
     "Gelu-7": gelu,
     "Greater-1": broadcasting(torch.gt),
