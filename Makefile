@@ -8,7 +8,7 @@ CXX_FILES = $(shell find core reference python/bindings tests examples -name '*.
 # Keeps OpenVINO from starting its usage telemetry.
 export CI := true
 
-.PHONY: demo test test-models bench bench-faults docs lint format build vectors system
+.PHONY: demo test test-models bench bench-faults bench-validation docs lint format build vectors system
 
 demo: build  ## Evaluate a small network, and validate OpenVINO's CPU plugin on it and on a few ops
 	$(BIN)/python examples/demo.py build/demo
@@ -23,6 +23,9 @@ test-models: build $(VENV)/models  ## Real models against PyTorch and OpenVINO
 
 bench: build $(VENV)/models  ## Ops and models beside PyTorch and OpenVINO
 	PYTHONPATH=tests $(BIN)/python -m bench $(ARGS)
+
+bench-validation: build  ## What generating and judging cost, beside the plugin
+	$(BIN)/python -m bench.validation $(ARGS)
 
 bench-faults: build  ## The share of planted faults that the generated suite catches
 	$(BIN)/python -m bench.faults $(ARGS)

@@ -104,7 +104,8 @@ def load_profile(profile: ProfileLike) -> Profile:
 
 
 def _from_table(name: str, table: dict[str, Any]) -> Profile:
-    if (version := table.get("version", VERSION)) != VERSION:
+    version = table.get("version", VERSION)
+    if isinstance(version, int) and version != VERSION:
         raise Error(f"it has version {version!r}, and this opref reads {VERSION}")
     for key, value in table.items():
         _check_key(key, value, KEYS)
