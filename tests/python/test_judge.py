@@ -421,5 +421,20 @@ def test_what_16_bit_storage_does_to_a_value_does_not_fail():
     underflowed[0] = -np.inf
     assert judge(log_of_square, [x], underflowed, "f16").outcome != "fail"
     assert judge(log_of_square, [x], underflowed, "f32").outcome == "fail"
+
+    def wrapped(x):
+        return ops.convert(ops.convert(ops.convert(x, "f32"), "i32"), "u8")
+
+    assert judge(wrapped, [np.int32([2049])], np.uint8([0]), "f16").outcome != "fail"
+    assert judge(wrapped, [np.int32([2049])], np.uint8([0]), "f32").outcome == "fail"
     to_u8 = [lambda x: ops.convert(x, "u8"), [f32([-0.9995])], np.uint8([255])]
     assert (judge(*to_u8, "bf16").outcome, judge(*to_u8, "f32").outcome) == ("pass", "fail")
+
+
+@pytest.mark.parametrize("inverse", [lambda x: ops.power(x, -1), lambda x: ops.divide(1, x)])
+def test_a_pole_that_a_rounding_can_reach_does_not_fail(inverse):
+    def function(x):
+        return inverse(ops.subtract(ops.add(x, 2**-11), 1))
+
+    assert judge(function, [f32([1])], f32([np.inf]), "f16").outcome == "inconclusive"
+    assert judge(function, [f32([2])], f32([np.inf]), "f16").outcome == "fail"

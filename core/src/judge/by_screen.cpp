@@ -28,7 +28,8 @@ bool is_comparable(const Run& run, const Simulation& simulation, size_t output) 
 }
 
 /// Judges one real output. Gives nothing where only bounds can say.
-std::optional<Verdict> screen_output(const Run& run, const Simulation& simulation, size_t output) {
+std::optional<Verdict> screen_output(const Run& run, const Simulation& simulation, size_t output,
+                                     Bounded bounded) {
   const Screening result = screen(simulation, output, run.outputs[output], run.profile);
   Verdict verdict{.screen = result.score()};
   const auto failure = [&](std::string reason, int64_t index, double bound, std::string rule) {
@@ -38,7 +39,12 @@ std::optional<Verdict> screen_output(const Run& run, const Simulation& simulatio
     return verdict;
   };
 
-  if (!result.broken.empty()) {
+  const bool has_outlier = result.outlier_score > outlier_limit;
+  const bool is_suspect = !result.broken.empty() || has_outlier || result.score() > screen_limit;
+  const bool is_broad = result.score() > screen_limit && result.breadth >= least_screened_values;
+  if (bounded == Bounded::accepted && is_suspect && !is_broad) return std::nullopt;
+
+  if (!result.broken.empty() && bounded == Bounded::untried) {
     if (simulation.overflows) return std::nullopt;
     verdict.failing = std::ssize(result.broken);
     return failure(
@@ -50,7 +56,6 @@ std::optional<Verdict> screen_output(const Run& run, const Simulation& simulatio
   // Where even simulated rounding is exact, there is nothing to compare an error with.
   if (result.noise == 0 && result.error > 0) return std::nullopt;
   // A rounding can flip a decision that no simulated one flipped.
-  const bool has_outlier = result.outlier_score > outlier_limit;
   if (has_outlier && run.decides) return std::nullopt;
 
   if (result.score() > screen_limit) {
@@ -75,7 +80,7 @@ std::optional<Verdict> screen_output(const Run& run, const Simulation& simulatio
   return verdict;
 }
 
-std::optional<Verdict> screen_outputs(const Run& run, Narrowing narrowing) {
+std::optional<Verdict> screen_outputs(const Run& run, Narrowing narrowing, Bounded bounded) {
   const Simulation simulation = simulate(run.model, run.exact_inputs, run.profile, narrowing);
   int64_t compared = 0;
   for (const Tensor& output : run.outputs) compared += output.size();
@@ -85,7 +90,7 @@ std::optional<Verdict> screen_outputs(const Run& run, Narrowing narrowing) {
     const bool comparable = is_comparable(run, simulation, output);
     if (comparable && !is_real(run.outputs[output].type())) continue;
     std::optional<Verdict> verdict =
-        comparable ? screen_output(run, simulation, output) : std::nullopt;
+        comparable ? screen_output(run, simulation, output, bounded) : std::nullopt;
     if (!verdict) {
       is_decided = false;
     } else if (verdict->outcome == Outcome::fail) {
@@ -105,12 +110,12 @@ std::optional<Verdict> screen_outputs(const Run& run, Narrowing narrowing) {
 
 }  // namespace
 
-std::optional<Verdict> judge_by_screen(const Run& run) {
+std::optional<Verdict> judge_by_screen(const Run& run, Bounded bounded) {
   if (run.reference.empty()) return std::nullopt;
   try {
-    std::optional<Verdict> verdict = screen_outputs(run, Narrowing::kept);
+    std::optional<Verdict> verdict = screen_outputs(run, Narrowing::kept, bounded);
     if (!verdict || verdict->passed() || !run.narrows) return verdict;
-    std::optional<Verdict> skipping = screen_outputs(run, Narrowing::skipped);
+    std::optional<Verdict> skipping = screen_outputs(run, Narrowing::skipped, bounded);
     if (!skipping || !skipping->passed()) return verdict;
     skipping->outcome = Outcome::differs;
     skipping->reason = "the plugin skips a narrowing Convert; with that, " + skipping->reason;

@@ -49,12 +49,23 @@ double distance(double a, double b) {
   return std::isnan(a - b) ? unbounded : std::abs(a - b);
 }
 
+bool could_be_zero_or_not(const Ball& ball) {
+  const Tensor open =
+      map([](double x, double radius) { return radius != 0 && !(std::abs(x) > radius); },
+          widened(ball.center), ball.radius);
+  return std::ranges::count(doubles(open), 1) > 0;
+}
+
 /// How far the result moves at the corners of the inputs' intervals. That is the farthest it can
 /// move if the op is monotonic in each input, and near enough for smooth functions.
 Tensor corner_spread(const Application& op, const Tensor& center) {
   unsigned varied = 0;
   for (size_t i = 0; i < op.in().size(); ++i) varied |= has_radius(op.in()[i]) ? 1U << i : 0;
   Tensor spread = filled(center.shape(), 0);
+  const auto reach = [&](const Tensor& moved) {
+    spread = map([](double so_far, double y, double z) { return std::max(so_far, distance(y, z)); },
+                 spread, center, moved);
+  };
   for (unsigned corner = 0; corner <= varied; ++corner) {
     if ((corner & ~varied) != 0) continue;
     const Tensor moved = op.with_data([&](const Ball& ball, size_t index) {
@@ -68,17 +79,19 @@ Tensor corner_spread(const Application& op, const Tensor& center) {
           },
           widened(ball.center), finite_radius(ball));
     })[0];
-    spread = map([](double so_far, double y, double z) { return std::max(so_far, distance(y, z)); },
-                 spread, center, moved);
+    reach(moved);
   }
-  if (family(op.op()) != "Divide") return spread;
-  // A divisor that could be zero hides a pole between the corners.
-  const Tensor poles = added_pairwise(op, [](const Ball& ball, size_t index) {
-    return map(
-        [&](double x, double radius) { return index == 1 && radius > 0 && std::abs(x) <= radius; },
-        widened(ball.center), finite_radius(ball));
-  });
-  return map([](double size, double pole) { return pole != 0 ? unbounded : size; }, spread, poles);
+  // A pole, as of Divide or Power, hides between the corners where an input could be zero.
+  for (size_t i = 0; i < op.in().size(); ++i) {
+    if (!has_radius(op.in()[i]) || !could_be_zero_or_not(op.in()[i])) continue;
+    reach(op.with_data([&](const Ball& ball, size_t index) {
+      const auto probe = [&](double x, double radius) {
+        return index == i && radius > 0 && std::abs(x) <= radius ? 0 : x;
+      };
+      return map(probe, widened(ball.center), finite_radius(ball));
+    })[0]);
+  }
+  return spread;
 }
 
 /// For an op that is linear in each input, such as a sum of products.
@@ -172,13 +185,6 @@ bool move_radii(const Application& op, Balls& out) {
     }
   }
   return true;
-}
-
-bool could_be_zero_or_not(const Ball& ball) {
-  const Tensor open =
-      map([](double x, double radius) { return radius != 0 && !(std::abs(x) > radius); },
-          widened(ball.center), ball.radius);
-  return std::ranges::count(doubles(open), 1) > 0;
 }
 
 }  // namespace

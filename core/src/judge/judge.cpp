@@ -27,14 +27,14 @@ Verdict judge_run(const judge::Run& run) {
   }
 
   if (is_large) {
-    const std::optional<Verdict> screened = judge_by_screen(run);
+    const std::optional<Verdict> screened = judge_by_screen(run, judge::Bounded::untried);
     return screened ? *screened : judge_by_bounds(run);
   }
   Verdict bounded = judge_by_bounds(run);
   // The screen is calibrated on chains of roundings, not on one function or one sum.
   const bool is_chain = run.arithmetic_nodes > 1 || run.composites > 0;
   if (bounded.outcome != Outcome::inconclusive || !is_chain) return bounded;
-  return judge_by_screen(run).value_or(bounded);
+  return judge_by_screen(run, judge::Bounded::accepted).value_or(bounded);
 }
 
 /// Only for an op alone: in a graph, its convention would excuse the faults of all the others.

@@ -77,6 +77,16 @@ Ball Propagator::convert(const Application& op) const {
   }
   Ball y = exactly(reference::converted(x.center, type));
   if (!x.radius) return y;
+  if (is_integer(x.type) && is_integer(type)) {
+    const auto lowest = static_cast<double>(lowest_integer(type));
+    const auto highest = static_cast<double>(highest_integer(type));
+    const auto unless_wrapped = [&](double value, double radius) {
+      return radius > 0 && (value - radius < lowest || value + radius > highest) ? unbounded
+                                                                                 : radius;
+    };
+    y.radius = map(unless_wrapped, widened(x.center), x.radius);
+    return y;
+  }
   const auto end = [&](double sign) {
     return rounded(map([&](double value, double radius) { return value + sign * radius; },
                        widened(x.center), x.radius),

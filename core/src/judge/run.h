@@ -43,7 +43,13 @@ Verdict judge_by_bounds(const Run& run);
 /// taken together.
 void judge_aggregate(const Run& run, const Ball& result, Verdict& verdict);
 
+/// What the bounds have said before the screen runs.
+enum class Bounded : uint8_t {
+  untried,
+  accepted,  ///< Rounding could explain each element, so a few large errors prove nothing.
+};
+
 /// Judges the size of the errors by the screen. Gives nothing where the screen cannot say.
-std::optional<Verdict> judge_by_screen(const Run& run);
+std::optional<Verdict> judge_by_screen(const Run& run, Bounded bounded);
 
 }  // namespace opref::judge

@@ -172,6 +172,10 @@ Screening screen(const Simulation& simulation, size_t index, const Tensor& actua
     }
   }
   result.error = root_mean_square(errors);
+  // Kish's effective number: 1 if one error is all, and the count if they are equal.
+  const double kurtosis = std::pow(
+      root_mean_square(map([&](double e) { return std::pow(e / result.error, 2); }, errors)), 2);
+  result.breadth = kurtosis > 0 ? static_cast<double>(result.values) / kurtosis : 0;
   result.noise = root_mean_square(noise);
   result.size = root_mean_square(exact.center);
 

@@ -39,7 +39,8 @@ struct Screening {
   double error = 0;    ///< Each of these three is a root mean square over the values.
   double noise = 0;
   double size = 0;
-  int64_t worst = 0;  ///< The value with the largest error.
+  double breadth = 0;  ///< How many of the values the error effectively rests on.
+  int64_t worst = 0;   ///< The value with the largest error.
 
   double outlier_score = 0;  ///< The largest of an error over the noise of elements like it.
   int64_t outlier = 0;
