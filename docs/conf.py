@@ -13,7 +13,6 @@ extensions = [
     "breathe",
     "myst_parser",
     "sphinx.ext.autodoc",
-    "sphinx.ext.napoleon",
     "sphinx_copybutton",
     "sphinx_design",
     "website",

@@ -31,9 +31,11 @@ def call_form(op: Op) -> str:
 
 
 def written_signature(
-    _app: Sphinx, _kind: str, _name: str, item: Any, *_rest: Any
+    _app: Sphinx, _kind: str, _name: str, item: Any, _options: Any, signature: str | None, _: Any
 ) -> tuple[str, str] | None:
     """A signature as the source has it, in which aliases such as `ArrayLike` are still short."""
+    if signature and "<factory>" in signature:  # A dataclass's default, which Sphinx cannot parse.
+        return signature.replace("<factory>", "..."), ""
     is_class = inspect.isclass(item)
     method = item.__init__ if is_class else item
     function = inspect.unwrap(getattr(method, "__func__", method))
