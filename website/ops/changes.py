@@ -35,6 +35,20 @@ def _rows(op: Op, heading: str, column: str) -> dict[str, dict[str, str]]:
     return {code_spans(row[column])[0]: row for row in op.page.rows(heading)}
 
 
+def _change(subject: str, column: str, was: str, now: str) -> str:
+    """One cell of a table that differs."""
+    before, after = code_spans(was), code_spans(now)
+    if column != "Default" and before and set(before) < set(after):
+        added = ", ".join(f"`{x}`" for x in after if x not in before)
+        return f"**Extended** {subject}: it also takes {added}."
+    if now == "required":
+        return f"**Now required**: {subject}, whose default was {was}."
+    if was == "required":
+        return f"**Now optional**: {subject}, with the default {now}."
+    what = f"the {column.lower()} of {subject}" if column in COLUMNS else subject
+    return f"**Changed** {what} from {was} to {now}."
+
+
 def _interface(old: Op, new: Op) -> Iterator[str]:
     for heading, (noun, key) in TABLES.items():
         before, after = _rows(old, heading, key), _rows(new, heading, key)
@@ -44,9 +58,8 @@ def _interface(old: Op, new: Op) -> Iterator[str]:
                 yield f"**New** {noun} `{name}`: {text}"
                 continue
             for column in [key, *COLUMNS]:
-                if (was := before[name].get(column)) != row.get(column):
-                    what = "" if column == key else f" the {column.lower()} of"
-                    yield f"**Changed**{what} {noun} `{name}` from {was} to {row[column]}."
+                if column in row and (was := before[name][column]) != row[column]:
+                    yield _change(f"{noun} `{name}`", column, was, row[column])
         yield from (f"**Removed** {noun} `{name}`." for name in before if name not in after)
 
 
@@ -69,6 +82,13 @@ def _outcome(op: Op, call: str) -> list[str] | None:
     return [repr(x) if isinstance(x, opref.Value | opref.Model) else literal(x) for x in items]
 
 
+def _cell(op: Op, call: str, outputs: list[str]) -> str:
+    """The outputs, and whether the page lets a plugin give others."""
+    text = ", ".join(f"`{x}`" for x in outputs) or "error"
+    free = [row for row in op.page.rows("Edge cases") if row["Level"] == "unspecified"]
+    return f"{text} (unspecified)" if any(call in code_spans(x["Call"]) for x in free) else text
+
+
 def _results(old: Op, new: Op) -> Iterator[tuple[str, str, str]]:
     cells = [row["Call"] for op in (new, old) for row in op.page.rows("Edge cases")]
     cells += [row["Violated by"] for op in (new, old) for row in op.page.rows("Constraints")]
@@ -79,8 +99,7 @@ def _results(old: Op, new: Op) -> Iterator[tuple[str, str, str]]:
         if before is None or after is None:
             continue
         if bool(before) != bool(after) or any(map(str.__ne__, before, after)):
-            was, now = (", ".join(f"`{x}`" for x in side) or "error" for side in (before, after))
-            yield f"`{call}`", was, now
+            yield f"`{call}`", _cell(old, call, before), _cell(new, call, after)
 
 
 def _sentences(op: Op) -> list[str]:
