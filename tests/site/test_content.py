@@ -1,5 +1,6 @@
 """What the site derives from the pages, and the files that it ends up as."""
 
+import doctest
 import re
 from html import unescape
 from urllib.parse import unquote, urlsplit
@@ -17,7 +18,7 @@ from website.figures.directive import draw, runs_for
 from website.figures.notation import literal
 from website.figures.runs import evaluate
 from website.ops import indexes
-from website.ops.catalog import catalog
+from website.ops.catalog import Op, catalog
 from website.ops.changes import changes
 from website.ops.examples import examples_of, layer
 from website.ops.implementation import Code
@@ -27,7 +28,7 @@ each_op = pytest.mark.parametrize("op", catalog().values(), ids=catalog())
 
 
 def run_of(op, call):
-    return evaluate(call, namespace(op))[1]
+    return evaluate(op, call, namespace(op))[1]
 
 
 @each_op
@@ -53,6 +54,33 @@ def test_layers_have_the_examples_ports(op):
         if example.run:
             shapes = [tuple(int(x.text) for x in port) for port in found.iterfind("input/port")]
             assert shapes == [x.shape for x in example.run.inputs]
+
+
+@pytest.mark.parametrize(
+    "session",
+    [
+        ">>> power = f32([-1, 2])\n>>> relu(power)\nf32([0, 2])",
+        ">>> add(relu(f32([-1, 2])), f32(1))\nf32([1, 3])",
+    ],
+    ids=["a variable with an op's name", "another op around it"],
+)
+def test_examples_that_no_page_has_yet(session, monkeypatch):
+    relu = catalog()["ReLU-1"]
+    statements = doctest.DocTestParser().get_examples(session)
+    monkeypatch.setattr(type(relu.page), "examples", property(lambda _: statements))
+    op = Op(relu.page, relu.schema)
+    [example] = examples_of(op)
+    assert literal(example.run.outputs) == "[f32([0, 2])]"
+    assert 'type="ReLU"' in layer(op, example)
+    exec(programs(op, [example])[0], {})
+
+
+def test_strings_are_written_as_they_read():
+    assert literal(np.array(["é 😀"], opref.dtype("string"))) == 'string(["é 😀"])'
+
+
+def test_a_body_is_not_run_on_other_values():
+    assert examples_of(catalog()["If-8"])[0].run.sources == {}
 
 
 @each_op
@@ -91,6 +119,12 @@ def test_the_reference_tells_versions_apart_and_describes_attributes(site):
     assert catalog()["Gather-7"].page.rows("Attributes")[0]["Description"][:25] in text
 
 
+def test_the_python_reference_keeps_signatures_and_docstrings_whole(site):
+    text = unescape(re.sub("<[^>]+>", "", (site / "api/python/opref.html").read_text()))
+    assert "computed_as: Mapping[str, str] = ..." in text
+    assert "Float tensors may be rounded to this type: " in text
+
+
 def test_changes_between_versions():
     def since_previous(name):
         return changes(catalog()[name].previous, catalog()[name])
@@ -98,9 +132,16 @@ def test_changes_between_versions():
     assert since_previous("Gather-7").declared[0].startswith("**New** attribute `batch_dims`")
     assert "**Removed** attribute `across_channels`." in since_previous("MVN-6").declared
     gather = since_previous("Gather-8")
-    assert ("`gather(f32([10, 20, 30]), [3], 0)`", "error", "`f32([0])`") in gather.results
+    outside = ("`gather(f32([10, 20, 30]), [3], 0)`", "error (unspecified)", "`f32([0])`")
+    assert outside in gather.results
     assert "**Now required**" in gather.declared[0]
     assert since_previous("MaxPool-8").results == []
+    assert since_previous("MaxPool-14").declared == [
+        "**Extended** attribute `rounding_type`: it also takes `ceil_torch`."
+    ]
+    assert since_previous("MVN-6").declared[0] == (
+        "**Now required**: attribute `normalize_variance`, whose default was `false`."
+    )
 
 
 def test_what_an_opset_added():

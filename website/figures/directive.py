@@ -1,7 +1,6 @@
 """The directive `figure-of`, which draws calls, and the choice of calls for an op's page."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from docutils import nodes
 from sphinx.util.docutils import SphinxDirective
@@ -38,14 +37,14 @@ def _curves(runs: Sequence[Run]) -> list[Run]:
     return list({plots.label(run): run for run in reversed(functions)}.values())[::-1]
 
 
-def _runs(calls: Sequence[str], names: dict[str, Any]) -> list[Run]:
-    return [run for call in calls if (run := evaluate(call, names)[1])]
+def _runs(op: str, calls: Sequence[str]) -> list[Run]:
+    return [run for call in calls if (run := evaluate(op, call, namespace(op))[1])]
 
 
 def runs_for(op: Op) -> list[Run]:
     """What the op's page draws: its `figure` line, or else those of its examples that suit."""
     if calls := op.page.front_matter.get("figure"):
-        return _runs(calls.split(";"), namespace(op.name))
+        return _runs(op.name, calls.split(";"))
     runs = [x.run for x in examples_of(op) if x.run]
     is_unary = [x.count for x in op.schema.inputs].count("one") == 1
     if is_unary and "@elementwise" in op.page.python("Mathematical formulation"):
@@ -62,7 +61,7 @@ class FigureOf(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         [name] = self.arguments
         try:
-            calls = _runs(list(self.content), namespace(name))
+            calls = _runs(name, list(self.content))
             runs = calls or runs_for(catalog()[name])
             return [nodes.raw("", draw(runs), format="html", classes=["no-search"])] if runs else []
         except opref.Error as error:

@@ -20,12 +20,16 @@ def _real(value: float, element_type: str) -> str:
     return str(value if element_type == "f64" else np.float32(value)).replace("e+", "e")
 
 
+def _text(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else str(value)
+
+
 def elements(array: Array) -> list[str]:
     """Each element as text, in row-major order."""
     element_type = element_type_of(array)
     if element_type in REAL_TYPES:
         return [_real(x, element_type) for x in _core.convert(array, "f64").ravel().tolist()]
-    return [json.dumps(x) if isinstance(x, str) else str(x) for x in array.ravel().tolist()]
+    return [_text(x) for x in array.ravel().tolist()]
 
 
 def literal(value: Array | list[Array]) -> str:
@@ -44,8 +48,6 @@ def keywords(settings: dict[str, Any]) -> str:
     """Such as 'min=0, mode="tanh"'."""
 
     def text(value: Any) -> str:
-        if isinstance(value, float):
-            return _real(value, "f64")
-        return json.dumps(value) if isinstance(value, str) else str(value)
+        return _real(value, "f64") if isinstance(value, float) else _text(value)
 
     return ", ".join(f"{name}={text(value)}" for name, value in settings.items())

@@ -99,10 +99,12 @@ class Run:
     def sources(self) -> dict[Cell, set[Cell]]:
         """For each output element, the data elements that can change it.
 
-        The kernel tells, by running on other values; so this holds for any op.
+        The kernel tells, by running on other values; so this holds for any op. One with a body is
+        left out, since a loop need not end on them.
         """
         found: dict[Cell, set[Cell]] = defaultdict(set)
-        if all(x.size <= MOST_CELLS for x in [*self.inputs, *self.outputs]):
+        has_body = any(x.kind == "graph" for x in self.schema.attributes)
+        if not has_body and all(x.size <= MOST_CELLS for x in [*self.inputs, *self.outputs]):
             for position, array in enumerate(self.inputs):
                 for index in range(0 if self.is_index(position) else array.size):
                     for cell in self._changed_by(position, index):
@@ -110,8 +112,9 @@ class Run:
         return dict(found)
 
 
-def evaluate(source: str, names: dict[str, Any]) -> tuple[Any, Run | None]:
-    """The value of an expression, and the last op that it called on arrays."""
+def evaluate(op: str, source: str, names: dict[str, Any]) -> tuple[Any, Run | None]:
+    """The value of an expression, and its last call of that op version on arrays."""
     with recorded_calls() as calls:
         value = eval(source, names)
-    return value, Run(calls[-1].op, calls[-1].operands) if calls else None
+    runs = [Run(x.op, x.operands) for x in calls if x.op.name == op]
+    return value, runs[-1] if runs else None

@@ -35,8 +35,8 @@ class Example:
 
     @property
     def variables(self) -> set[str]:
-        """The names that its earlier statements use."""
-        return _names_in("".join(self.setup))
+        """The names that it defines, which hide any op of the same name."""
+        return variables_in(self.session)
 
     @property
     def values(self) -> str:
@@ -47,17 +47,25 @@ class Example:
         return tensors.values({}, dict(zip(names, self.value, strict=True)))
 
 
-def _names_in(source: str) -> set[str]:
+def names_in(source: str) -> set[str]:
+    """The names that the code mentions."""
     return {x.id for x in ast.walk(ast.parse(source)) if isinstance(x, ast.Name)}
+
+
+def variables_in(source: str) -> set[str]:
+    """The names that the code assigns to, and its functions' parameters."""
+    nodes = list(ast.walk(ast.parse(source)))
+    assigned = {x.id for x in nodes if isinstance(x, ast.Name) and isinstance(x.ctx, ast.Store)}
+    return assigned | {x.arg for x in nodes if isinstance(x, ast.arg)}
 
 
 def _needed(statements: list[str], source: str, known: set[str]) -> list[str]:
     """Those of the statements that touch a variable of `source`, directly or through another."""
-    wanted, needed = _names_in(source) - known, []
+    wanted, needed = names_in(source) - known, []
     for statement in reversed(statements):
-        if wanted & _names_in(statement):
+        if wanted & names_in(statement):
             needed.append(statement)
-            wanted |= _names_in(statement) - known
+            wanted |= names_in(statement) - known
     return needed[::-1]
 
 
@@ -87,8 +95,8 @@ def examples_of(op: Op) -> list[Example]:
     examples = []
     for statement in op.page.examples:
         if statement.want:
-            value, run = evaluate(statement.source, names)
-            setup = _needed(statements, statement.source, known)
+            value, run = evaluate(op.name, statement.source, names)
+            setup = _needed(statements, statement.source, known - variables_in("".join(statements)))
             model = _model(run) if run else models[-1]
             examples.append(Example(setup, statement.source, statement.want, value, run, model))
         else:

@@ -1,6 +1,5 @@
 """An op's page on the site: its Markdown, with all that follows from it and from the code."""
 
-import ast
 from functools import cache
 
 from opref import _core
@@ -9,18 +8,15 @@ from website.api.python import call_form, prelude_paths
 from website.files import render
 from website.ops.catalog import Op, catalog
 from website.ops.changes import changes
-from website.ops.examples import examples_of, layer
+from website.ops.examples import examples_of, layer, names_in, variables_in
 from website.ops.implementation import Code
 from website.ops.programs import programs
 
 
 def _helpers(op: Op) -> list[str]:
     """Links to what the definition uses of the prelude and of other pages."""
-    tree = ast.parse(op.page.python("Mathematical formulation"))
-    names = [x for x in ast.walk(tree) if isinstance(x, ast.Name)]
-    own = {x.id for x in names if isinstance(x.ctx, ast.Store)}
-    own |= {x.arg for x in ast.walk(tree) if isinstance(x, ast.arg)}
-    used = {x.id for x in names} - own
+    source = op.page.python("Mathematical formulation")
+    used = names_in(source) - variables_in(source)
     links = [
         f"{{py:obj}}`~{prelude_paths()[x]}.{x}`" for x in sorted(used & prelude_paths().keys())
     ]

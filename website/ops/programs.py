@@ -26,13 +26,14 @@ def _array(element_type: str, items: str) -> str:
 
 
 class _SpellOut(ast.NodeTransformer):
-    def __init__(self, op: Op) -> None:
-        self.names = {name: f"opref.ops.{name}" for name in opref.ops.__all__} | {
+    def __init__(self, op: Op, variables: set[str]) -> None:
+        names = {name: f"opref.ops.{name}" for name in opref.ops.__all__} | {
             op.page.function: f"opref.{op.module}.{op.page.function}",
             "Model": "opref.Model",
             "nan": "np.nan",
             "inf": "np.inf",
         }
+        self.names = {name: full for name, full in names.items() if name not in variables}
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
         return _expression(self.names[node.id]) if node.id in self.names else node
@@ -47,11 +48,15 @@ class _SpellOut(ast.NodeTransformer):
 
 def _program(op: Op, example: Example) -> str:
     def spelled(source: str) -> str:
-        return ast.unparse(_SpellOut(op).visit(ast.parse(source)))
+        return ast.unparse(_SpellOut(op, example.variables).visit(ast.parse(source)))
 
     lines = ["import numpy as np", "import opref", "", *map(spelled, example.setup)]
     call = _expression(spelled(example.source))
-    if example.run and isinstance(call, ast.Call):
+    if (
+        example.run
+        and isinstance(call, ast.Call)
+        and example.source.startswith(f"{op.page.function}(")
+    ):
         # Each array that is written in place gets the name of its port.
         for i, (argument, port) in enumerate(zip(call.args, op.schema.inputs, strict=False)):
             if isinstance(argument, ast.Call) and port.name not in example.variables:
