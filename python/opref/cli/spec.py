@@ -1,5 +1,7 @@
 """Show an op's page."""
 
+import io
+import sys
 from argparse import ArgumentParser, Namespace
 
 
@@ -12,5 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     from opref.spec import terminal  # noqa: PLC0415  Only this command needs the renderer.
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every encoding has bullets and signs.
     terminal.show(terminal.find_page(options.op))
     return 0
