@@ -25,11 +25,18 @@ def _power(text: str) -> nodes.Node:
     return nodes.superscript("", exponent.replace("-", "\N{MINUS SIGN}"))
 
 
+def _unbroken(text: str) -> nodes.Node:
+    """A browser would break a line after the sign of -inf, as after a hyphen."""
+    return nodes.inline("", text, classes=["unbroken"])
+
+
 def _mark_up(table: nodes.table) -> None:
     heading, *rows = table.findall(nodes.row)
     columns = tuple(cell.astext() for cell in heading)
     if columns in KINDS:
         table["classes"].append(KINDS[columns])
+    elif columns[-2:] == ("Case", "Outcome"):
+        table["classes"].append("findings")
     for row in rows:
         for column, cell in zip(columns, row.findall(nodes.entry), strict=False):
             text = cell.astext()
@@ -58,6 +65,7 @@ class Typography(SphinxTransform):
 
     def apply(self, **_: Any) -> None:
         replace_in_prose(self.document, r"(?<=[\w)])(\^-?\w+|\^\([^()]*\))", _power)
+        replace_in_prose(self.document, r"(?<!\w)(-inf)\b", _unbroken)
         for table in self.document.findall(nodes.table):
             _mark_up(table)
         for item in self.document.findall(addnodes.desc):

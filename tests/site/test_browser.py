@@ -66,6 +66,9 @@ def test_from_relu_by_search_to_clamp(visit):
         ("relu", "ReLU-1"),
         ("Gather-7", "Gather-7"),
         ("gather", "Gather-8"),
+        ("MaxPool", "MaxPool-14"),
+        ("max_pool", "MaxPool-14"),
+        ("MaxPool-1", "MaxPool-1"),
         ("reduce_sum", "ReduceSum-1"),
         ("silu", "Swish-4"),
         ("broadcasting", "Broadcasting"),
@@ -129,3 +132,10 @@ def test_an_index_filters(visit):
 def test_pages_fit_a_phone(visit, browser_page, name):
     browser_page.set_viewport_size({"width": 375, "height": 700})
     assert visit(name).evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_a_phone_shows_all_of_a_finding(visit, browser_page):
+    browser_page.set_viewport_size({"width": 375, "height": 700})
+    row = visit("findings").locator("table.findings tbody tr").last
+    for box in (cell.bounding_box() for cell in row.locator("td").all()):
+        assert box["width"] > 60 and box["x"] + box["width"] <= 375

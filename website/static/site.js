@@ -23,6 +23,12 @@ for (const input of document.querySelectorAll("input.filter")) {
   });
 }
 
+// An op's name that is too long for a line breaks between its words.
+for (const title of document.querySelectorAll("h1, .sidebar-tree a")) {
+  const words = title.firstChild?.data?.split(/(?<=[a-z]{2})(?=[A-Z][a-z])/) ?? [];
+  if (words.length > 1) title.firstChild.replaceWith(...words.flatMap((x) => [x, document.createElement("wbr")]));
+}
+
 // A formula that is a little too wide shrinks to fit. One that is much too wide scrolls.
 addEventListener("load", async () => {
   await window.MathJax?.startup.promise;
