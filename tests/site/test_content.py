@@ -132,8 +132,7 @@ def test_changes_between_versions():
     assert since_previous("Gather-7").declared[0].startswith("**New** attribute `batch_dims`")
     assert "**Removed** attribute `across_channels`." in since_previous("MVN-6").declared
     gather = since_previous("Gather-8")
-    outside = ("`gather(f32([10, 20, 30]), [3], 0)`", "error (unspecified)", "`f32([0])`")
-    assert outside in gather.results
+    assert ("`gather(f32([10, 20, 30]), [3], 0)`", "error", "`f32([0])`") in gather.results
     assert "**Now required**" in gather.declared[0]
     assert since_previous("MaxPool-8").results == []
     assert since_previous("MaxPool-14").declared == [

@@ -82,13 +82,6 @@ def _outcome(op: Op, call: str) -> list[str] | None:
     return [repr(x) if isinstance(x, opref.Value | opref.Model) else literal(x) for x in items]
 
 
-def _cell(op: Op, call: str, outputs: list[str]) -> str:
-    """The outputs, and whether the page lets a plugin give others."""
-    text = ", ".join(f"`{x}`" for x in outputs) or "error"
-    free = [row for row in op.page.rows("Edge cases") if row["Level"] == "unspecified"]
-    return f"{text} (unspecified)" if any(call in code_spans(x["Call"]) for x in free) else text
-
-
 def _results(old: Op, new: Op) -> Iterator[tuple[str, str, str]]:
     cells = [row["Call"] for op in (new, old) for row in op.page.rows("Edge cases")]
     cells += [row["Violated by"] for op in (new, old) for row in op.page.rows("Constraints")]
@@ -99,7 +92,8 @@ def _results(old: Op, new: Op) -> Iterator[tuple[str, str, str]]:
         if before is None or after is None:
             continue
         if bool(before) != bool(after) or any(map(str.__ne__, before, after)):
-            yield f"`{call}`", _cell(old, call, before), _cell(new, call, after)
+            was, now = (", ".join(f"`{x}`" for x in side) or "error" for side in (before, after))
+            yield f"`{call}`", was, now
 
 
 def _sentences(op: Op) -> list[str]:
