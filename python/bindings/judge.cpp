@@ -24,11 +24,11 @@ void bind_verdict(py::module_& module) {
           "outcome", [](const Verdict& self) { return to_string(self.outcome); },
           "'pass', 'differs', 'inconclusive' or 'fail'.")
       .def_property_readonly("passed", &Verdict::passed, "True for 'pass' and 'differs'.")
-      .def_readonly("reason", &Verdict::reason)
-      .def_readonly("compared", &Verdict::compared)
-      .def_readonly("unspecified", &Verdict::unspecified)
-      .def_readonly("differing", &Verdict::differing)
-      .def_readonly("failing", &Verdict::failing)
+      .def_readonly("reason", &Verdict::reason, "One sentence.")
+      .def_readonly("compared", &Verdict::compared, "The elements that were judged.")
+      .def_readonly("unspecified", &Verdict::unspecified, "The elements that may be anything.")
+      .def_readonly("differing", &Verdict::differing, "The elements that depart from a convention.")
+      .def_readonly("failing", &Verdict::failing, "The elements that miss their bounds.")
       .def_readonly("budget", &Verdict::budget,
                     "The largest share of its bound that an element used.")
       .def_readonly("aggregate", &Verdict::aggregate,
@@ -37,7 +37,7 @@ void bind_verdict(py::module_& module) {
       .def_readonly(
           "histogram", &Verdict::histogram,
           "The float elements that are correctly rounded, then off by up to 1, 2, 4, ... ULPs.")
-      .def_readonly("worst", &Verdict::worst)
+      .def_readonly("worst", &Verdict::worst, "The element that the verdict rests on most, if any.")
       .def("__bool__", &Verdict::passed)
       .def("__str__", text)
       .def("__repr__", text);
