@@ -32,8 +32,9 @@ StoredTensor tensor_of(const Path& folder, const Json& entry, const char* key) {
 
 StoredRun run_of(const Path& folder, const Json& entry) {
   StoredRun run;
-  for (const Json& input : entry.at("inputs"))
+  for (const Json& input : entry.at("inputs")) {
     run.inputs.push_back(tensor_of(folder, input, "file"));
+  }
   for (const Json& output : entry.at("outputs")) {
     if (!output.contains("file")) continue;
     run.expected.push_back({tensor_of(folder, output, "file")});

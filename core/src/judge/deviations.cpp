@@ -54,8 +54,9 @@ void open_deviating_outputs(const Application& op, Balls& out) {
   const Accuracy accuracy = op.op().type().accuracy;
   Ball& y = out[0];
   if (accuracy == Accuracy::movement || y.center.size() == 0) return;
-  if (profile.may_saturate_integers && is_integer(y.type) && accuracy != Accuracy::selection)
+  if (profile.may_saturate_integers && is_integer(y.type) && accuracy != Accuracy::selection) {
     open_overflow(op, y);
+  }
   if (!deviates(profile, y)) return;
 
   const Span span = surviving_span(op.op(), profile, y.type);

@@ -56,6 +56,16 @@ bool could_be_zero_or_not(const Ball& ball) {
   return std::ranges::count(doubles(open), 1) > 0;
 }
 
+/// The result with zero for each element of one input that could be zero.
+Tensor at_zero(const Application& op, size_t input) {
+  return op.with_data([&](const Ball& ball, size_t index) {
+    const auto probe = [&](double x, double radius) {
+      return index == input && radius > 0 && std::abs(x) <= radius ? 0 : x;
+    };
+    return map(probe, widened(ball.center), finite_radius(ball));
+  })[0];
+}
+
 /// How far the result moves at the corners of the inputs' intervals. That is the farthest it can
 /// move if the op is monotonic in each input, and near enough for smooth functions.
 Tensor corner_spread(const Application& op, const Tensor& center) {
@@ -84,12 +94,7 @@ Tensor corner_spread(const Application& op, const Tensor& center) {
   // A pole, as of Divide or Power, hides between the corners where an input could be zero.
   for (size_t i = 0; i < op.in().size(); ++i) {
     if (!has_radius(op.in()[i]) || !could_be_zero_or_not(op.in()[i])) continue;
-    reach(op.with_data([&](const Ball& ball, size_t index) {
-      const auto probe = [&](double x, double radius) {
-        return index == i && radius > 0 && std::abs(x) <= radius ? 0 : x;
-      };
-      return map(probe, widened(ball.center), finite_radius(ball));
-    })[0]);
+    reach(at_zero(op, i));
   }
   return spread;
 }

@@ -48,8 +48,10 @@ void allow_other_reading(const judge::Run& run, Verdict& verdict) {
   const auto type = [](const Tensor& tensor) { return tensor.type(); };
   const judge::Reading reading =
       judge::open_reading(node.op, evaluate(run.model, run.inputs, node.inputs), run.outputs);
-  if (reading.convention.empty() || !std::ranges::equal(run.reference, run.outputs, {}, type, type))
+  if (reading.convention.empty() ||
+      !std::ranges::equal(run.reference, run.outputs, {}, type, type)) {
     return;
+  }
   verdict.outcome = reading.explains ? Outcome::differs : Outcome::inconclusive;
   if (reading.explains) verdict.differing += verdict.failing;
   verdict.failing = 0;

@@ -19,7 +19,7 @@ struct Allowance {
 /// Bounds the values that a correct plugin can give, op by op.
 class Propagator : public Stepper {
  public:
-  explicit Propagator(const Allowance& allowance) : allowance_(allowance) {}
+  explicit Propagator(Allowance allowance) : allowance_(std::move(allowance)) {}
 
   Balls apply(const Op& op, Balls in) override;
 
