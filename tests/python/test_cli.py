@@ -81,7 +81,7 @@ def test_narrow_types_as_numpy_saves_them(run, dtype):
         ("validate --plugin openvino --property NUM_STREEMS=1", 'did you mean "NUM_STREAMS"?'),
         ("validate --plugin openvino:X --library nowhere.so", "nowhere.so"),
         ("validate --plugin command:nowhere", '"nowhere" is no program'),
-        ("validate --plugin opref --property a=b", "unexpected keyword argument 'properties'"),
+        ("validate --plugin opref --property a=b", "takes no arguments"),
         ("validate --plugin opref --case ReLU-1/nothing", "no case matches"),
         ("validate --plugin opref --shard 0/2", "from 1 to N"),
         ("validate --plugin opref --timeout nan", "is not above 0"),

@@ -91,8 +91,13 @@ void open_overhang(const Application& pool, Ball& out) {
   free_where(out, mask);
 }
 
-/// Where in its data the op finds each result, if the first or else the last of equal values wins.
-Tensor winners(const Application& op, bool last_wins) {
+struct Winners {
+  Tensor positions;  ///< Within all of the data.
+  Tensor indices;    ///< As the op gives them.
+};
+
+/// Where the op finds each result, if the first or else the last of equal values wins.
+Winners winners(const Application& op, bool last_wins) {
   const Tensor x = widened(op.in()[0].center);
   const auto key = [&](int64_t i) {
     return std::pair(std::isnan(doubles(x)[i]) ? unbounded : doubles(x)[i], last_wins ? i : -i);
@@ -107,13 +112,19 @@ Tensor winners(const Application& op, bool last_wins) {
   const auto position = [&](double rank) {
     return std::isfinite(rank) ? static_cast<double>(order[static_cast<size_t>(rank)]) : -1;
   };
-  return map(position,
-             op.with_data([&](const Ball& /*data*/, size_t /*index*/) { return ranks; })[0]);
+  const Tensors found = op.with_data([&](const Ball& /*data*/, size_t /*index*/) { return ranks; });
+  return {map(position, found[0]), found[1]};
 }
 
 /// An index is a convention where equal values, such as both zeros, tie for it or NaN takes part.
 void open_ties(const Application& op, Balls& out) {
-  free_where(out[1], map(std::not_equal_to{}, winners(op, false), winners(op, true)));
+  const Winners first = winners(op, false);
+  const Winners last = winners(op, true);
+  const Tensor span = map(std::minus{}, last.indices, first.indices);
+  widen_by(out[1], map([](double gap) { return std::abs(gap); }, span));
+  // Where indices wrap between the two, those of the other equal values need not lie between.
+  free_where(out[1],
+             map(std::not_equal_to{}, span, map(std::minus{}, last.positions, first.positions)));
   free_where(out[1], map([](double y) { return !(y > -unbounded); }, widened(out[0].center)));
 }
 
