@@ -38,6 +38,8 @@ def unit(report: Report) -> str:
 
 def verdict(report: Report) -> str:
     """The last word."""
+    if report.failures == [report.whole]:
+        return "FAILED as a whole, though no node is to blame alone"
     if report.failures:
         return f"FAILED, first at {report.failures[0].subject}" if report.whole else "FAILED"
     if report.surprises:
@@ -91,7 +93,9 @@ def listing(example: Evidence) -> list[str]:
     lines = []
     for number, array in sorted(case.tensors(trial.run).items())[: 2 * SHOWN_STEPS]:
         lines.append(f"{names[number]} = {tensor(array)}{_role(case, number, trial.run)}")
-    lines += [_call(step, names) for step in case.steps[:SHOWN_STEPS]]
+    lines += [
+        _call(step, names, is_named=not case.label.layout) for step in case.steps[:SHOWN_STEPS]
+    ]
     if len(case.steps) > SHOWN_STEPS:
         lines.append(f"... and {counted(len(case.steps) - SHOWN_STEPS, 'more op')}")
     if trial.outputs is not None and not case.violates:
@@ -123,14 +127,13 @@ def _role(case: Case, number: int, run: int) -> str:
     return ", dynamic" + (f", after runs on {', '.join(earlier)}" if earlier else "")
 
 
-def _call(step: Step, names: dict[int, str]) -> str:
+def _call(step: Step, names: dict[int, str], is_named: bool) -> str:
     given: dict[str, Any] = step.op.attributes
     arguments = [names[x] for x in step.inputs] + [
         f"{x.name}={'...' if x.kind == 'graph' else given[x.name]}"
         for x in _core.find_op(step.op.name).attributes
         if x.required or given[x.name] != x.default
     ]
-    is_named = step.name and not step.name.startswith(step.op.name.rpartition("-")[0] + "_")
     label = f'  "{step.name}"' if is_named else ""
     outputs = ", ".join(names[x] for x in step.outputs)
     return f"{outputs} = {step.op.name}({', '.join(arguments)}){label}"
