@@ -93,6 +93,11 @@ def apply(
 evaluate_op = _core.Op.evaluate
 
 
+def ports_for(declared: Sequence[_core.Port], count: int) -> list[_core.Port]:
+    """The port of each of that many operands. The last one declared takes any further ones."""
+    return [declared[min(i, len(declared) - 1)] for i in range(count)]
+
+
 def make_op(op_name: str, attributes: dict[str, Any], operands: Sequence[Array]) -> _core.Op:
     """The op that `apply` would call on these operands."""
     caller = _caller(op_name)
@@ -204,7 +209,7 @@ class _Caller:
                 given[i] = np.array(given[i], np.int64)
         if all(isinstance(x, _TYPED) for x in given):
             return given
-        ports = [self.ports[min(i, len(self.ports) - 1)] for i in range(len(given))]
+        ports = ports_for(self.ports, len(given))
         groups: dict[str | int, list[int]] = {}
         for i, port in enumerate(ports):
             if given[i] is None:

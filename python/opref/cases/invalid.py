@@ -8,6 +8,7 @@ from opref.arrays import element_type_of
 from opref.cases.case import Case, single_op_case
 from opref.spec.calls import calls_of
 from opref.spec.page import code_spans, page_of
+from opref.values import ports_for
 
 OWN_LIMIT = "A limit of opref's:"
 
@@ -18,7 +19,7 @@ def invalid_cases(schema: _core.Schema) -> Iterator[Case]:
     for row in (x for x in rows if not x["Rule"].startswith(OWN_LIMIT)):
         calls = calls_of(schema.name, code_spans(row["Violated by"])[0])
         call = [x for x in calls if x.op.name == schema.name][-1]
-        ports = [schema.inputs[min(i, len(schema.inputs) - 1)] for i in range(len(call.operands))]
+        ports = ports_for(schema.inputs, len(call.operands))
         # Axes and shapes are constants, so that the fault can be seen before the model runs.
         constants = [i for i, port in enumerate(ports) if port.type_set == "index"]
         name = f"{schema.name}/{element_type_of(call.operands[0])}/invalid/{row['No.']}"

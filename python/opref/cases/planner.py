@@ -46,7 +46,7 @@ class Planner:
         self.schema = schema
         self.layout = layout
         declared = schema.inputs or schema.outputs
-        self.ports = [declared[min(i, len(declared) - 1)] for i in range(len(layout.operands))]
+        self.ports = values.ports_for(declared, len(layout.operands))
         attributes = {attribute.name for attribute in schema.attributes} - layout.attributes.keys()
         self.typed_attributes = [x.variable for x in schema.outputs if x.variable in attributes]
         ports = [*self.ports, *(x for x in schema.outputs if x.variable in attributes)]

@@ -9,6 +9,7 @@ import numpy as np
 from opref import _core
 from opref.arrays import INTEGER_TYPES, REAL_TYPES, Array, element_type_of
 from opref.cases.case import Case
+from opref.values import ports_for
 
 ELEMENT_TYPE = "its element type"
 EMPTY = "an empty tensor"
@@ -38,7 +39,8 @@ class ValueTrait:
 
     def removed(self, case: Case) -> Case | None:
         """The case with ordinary values in their place; None if it has none."""
-        found = {x: array for x, array in case.tensors().items() if x in data_operands(case)}
+        data = data_operands(case)
+        found = {x: array for x, array in case.tensors().items() if x in data}
         changed = {}
         for number, array in found.items():
             if (marked := self.find(array)).any():
@@ -97,9 +99,8 @@ def data_operands(case: Case) -> set[int]:
     """The constants and inputs that hold data, rather than axes, indices or a condition."""
     found = set(case.outputs)
     for step in case.steps:
-        ports = _core.find_op(step.op.name).inputs
-        for i, number in enumerate(step.inputs):
-            port = ports[min(i, len(ports) - 1)]
+        ports = ports_for(_core.find_op(step.op.name).inputs, len(step.inputs))
+        for number, port in zip(step.inputs, ports, strict=True):
             if port.variable or "f32" in _core.type_set(port.type_set):
                 found.add(number)
     return found & case.tensors().keys()
