@@ -5,7 +5,11 @@ opref_library(ops src/types src/ops)
 target_sources(opref_ops PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/catalog_entries.cpp)
 target_link_libraries(opref_ops PUBLIC opref::reference)
 
-opref_library(core src/graph src/ir src/runtime src/judge)
+include(../cmake/judge_rules.cmake)
+opref_generate_rule_tables(${CMAKE_CURRENT_BINARY_DIR}/rule_tables.cpp)
+
+opref_library(core src/graph src/ir src/runtime src/judge src/judge/rules)
+target_sources(opref_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/rule_tables.cpp)
 find_package(nlohmann_json 3 REQUIRED)
 target_link_libraries(opref_core PUBLIC opref::ops
   PRIVATE pugixml::pugixml $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -17,7 +17,8 @@ def test_includes_point_one_way():
     files = sources("core", "reference")
     assert files
     for file in files:
-        own = LAYERS.index(file.parent.name) if file.is_relative_to(ROOT / "core") else 0
+        folders = file.relative_to(ROOT).parts
+        own = next(LAYERS.index(folder) for folder in folders if folder in LAYERS)
         for layer in re.findall(r'#include "(?:opref|src)/(\w+)/', file.read_text()):
             assert LAYERS.index(layer) <= own, f"{file} includes {layer}"
 

@@ -93,6 +93,11 @@ inline std::string_view family(const Op& op) { return op.name().substr(0, op.nam
 /// The op of that versioned name.
 Op make_op(std::string_view name, Attributes attributes = {});
 
+/// The extent of an axis, which may count from the end.
+inline int64_t extent_of(const Tensor& data, int64_t axis) {
+  return data.shape()[axis < 0 ? axis + std::ssize(data.shape()) : axis];
+}
+
 /// Whether input `index` holds the op's data, rather than axes, indices or a condition.
 bool is_data(const Op& op, size_t index);
 

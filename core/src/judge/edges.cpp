@@ -5,45 +5,34 @@
 #include <numeric>
 
 #include "opref/reference/codec.h"
+#include "src/judge/rules.h"
 
 namespace opref::judge {
 namespace {
 
-bool is_one_of(const Op& op, std::initializer_list<std::string_view> names) {
-  return std::ranges::any_of(names,
-                             [&](auto name) { return name == op.name() || name == family(op); });
-}
+struct Winners {
+  Tensor positions;  ///< Within all of the data.
+  Tensor indices;    ///< As the op gives them.
+};
 
-/// Sets the elements outside `allowed` to `harmless`, and frees them.
-void replace_outside(Ball& ball, FunctionRef<bool(int64_t)> allowed, int64_t harmless) {
-  std::vector<int64_t> values = to_vector<int64_t>(ball.center);
-  Tensor mask = filled(ball.shape(), 0);
-  for (size_t i = 0; i < values.size(); ++i) {
-    if (allowed(values[i])) continue;
-    values[i] = harmless;
-    mask.data<double>()[i] = 1;
+/// Where the op finds each result, if the first or else the last of equal values wins.
+Winners winners(const Application& op, bool last_wins) {
+  const Tensor x = widened(op.in()[0].center);
+  const auto key = [&](int64_t i) {
+    return std::pair(std::isnan(doubles(x)[i]) ? unbounded : doubles(x)[i], last_wins ? i : -i);
+  };
+  std::vector<int64_t> order(x.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, key);
+  Tensor ranks = filled(x.shape(), 0);
+  for (size_t rank = 0; rank < order.size(); ++rank) {
+    ranks.data<double>()[order[rank]] = static_cast<double>(rank);
   }
-  ball.center = make_tensor(ball.type, ball.shape(), values);
-  free_where(ball, mask);
-}
-
-void open_indices(const Ball& data, int64_t axis, bool may_be_negative, Ball& indices) {
-  const int64_t rank = std::ssize(data.shape());
-  if (axis < -rank || axis >= rank) return;  // Inference reports it.
-  const int64_t extent = data.shape()[(axis + rank) % rank];
-  const int64_t least = may_be_negative ? -extent : 0;
-  replace_outside(indices, [&](int64_t index) { return least <= index && index < extent; }, 0);
-}
-
-Tensor nans_of(const Tensor& values) {
-  return map([](double value) { return std::isnan(value); }, values);
-}
-
-Tensor outside_type(const Tensor& values, ElementType type) {
-  const auto lowest = static_cast<double>(lowest_integer(type));
-  const double past_highest = static_cast<double>(highest_integer(type)) + 1;
-  const auto is_inside = [&](double x) { return lowest <= x && x < past_highest; };
-  return map(std::not_fn(is_inside), values);
+  const auto position = [&](double rank) {
+    return std::isfinite(rank) ? static_cast<double>(order[static_cast<size_t>(rank)]) : -1;
+  };
+  const Tensors found = op.with_data([&](const Ball& /*data*/, size_t /*index*/) { return ranks; });
+  return {map(position, found[0]), found[1]};
 }
 
 void open_conversion(const Ball& in, Latitude latitude, Ball& out) {
@@ -72,62 +61,6 @@ void open_conversion(const Ball& in, Latitude latitude, Ball& out) {
   }
 }
 
-/// The divisor is open where `ceil` pushed a window past the padding.
-void open_overhang(const Application& pool, Ball& out) {
-  if (std::get<bool>(pool.op().attribute("exclude-pad"))) return;
-  Attributes attributes = pool.op().attributes();
-  std::ranges::find(attributes, "rounding_type", &Attributes::value_type::first)->second = "floor";
-  Shape whole(out.shape().size(), 0);
-  try {
-    whole = Op(pool.op().type(), attributes).infer(operands_of(pool.in()))[0].shape.to_shape();
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): no window fits, so all overhang.
-  }
-  if (whole == out.shape()) return;
-  Tensor mask = filled(out.shape(), 0);
-  for (int64_t i = 0; i < mask.size(); ++i) {
-    mask.data<double>()[i] =
-        std::ranges::equal(coordinates(i, out.shape()), whole, std::less{}) ? 0 : 1;
-  }
-  free_where(out, mask);
-}
-
-struct Winners {
-  Tensor positions;  ///< Within all of the data.
-  Tensor indices;    ///< As the op gives them.
-};
-
-/// Where the op finds each result, if the first or else the last of equal values wins.
-Winners winners(const Application& op, bool last_wins) {
-  const Tensor x = widened(op.in()[0].center);
-  const auto key = [&](int64_t i) {
-    return std::pair(std::isnan(doubles(x)[i]) ? unbounded : doubles(x)[i], last_wins ? i : -i);
-  };
-  std::vector<int64_t> order(x.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, key);
-  Tensor ranks = filled(x.shape(), 0);
-  for (size_t rank = 0; rank < order.size(); ++rank) {
-    ranks.data<double>()[order[rank]] = static_cast<double>(rank);
-  }
-  const auto position = [&](double rank) {
-    return std::isfinite(rank) ? static_cast<double>(order[static_cast<size_t>(rank)]) : -1;
-  };
-  const Tensors found = op.with_data([&](const Ball& /*data*/, size_t /*index*/) { return ranks; });
-  return {map(position, found[0]), found[1]};
-}
-
-/// An index is a convention where equal values, such as both zeros, tie for it or NaN takes part.
-void open_ties(const Application& op, Balls& out) {
-  const Winners first = winners(op, false);
-  const Winners last = winners(op, true);
-  const Tensor span = map(std::minus{}, last.indices, first.indices);
-  widen_by(out[1], map([](double gap) { return std::abs(gap); }, span));
-  // Where indices wrap between the two, those of the other equal values need not lie between.
-  free_where(out[1],
-             map(std::not_equal_to{}, span, map(std::minus{}, last.positions, first.positions)));
-  free_where(out[1], map([](double y) { return !(y > -unbounded); }, widened(out[0].center)));
-}
-
 /// The op's result over the reals, if it computes integers and takes reals too.
 std::optional<Tensor> real_result(const Application& op, const Ball& out) {
   const Ports& ports = op.op().type().ports;
@@ -139,45 +72,13 @@ std::optional<Tensor> real_result(const Application& op, const Ball& out) {
   return op.on_data([](double x) { return x; });
 }
 
-/// An integer function has no result outside its domain, or at a pole at zero.
-void open_integer_domain(const Application& op, Ball& out) {
-  const std::optional<Tensor> real = real_result(op, out);
-  if (!real) return;
-  const auto is_undefined = [](double y, double x) {
-    return std::isnan(y) || (std::isinf(y) && x == 0);
-  };
-  free_where(out, map(is_undefined, *real, spread_to(out.shape(), op.in()[0].center)));
-}
-
-/// Some ops drop a fraction by convention.
-void open_integer_fractions(const Application& op, Ball& out) {
-  const bool is_mean = op.op().type().accuracy == Accuracy::mean;
-  if (!is_mean && !is_one_of(op.op(), {"Erf", "Log", "Power"})) return;
-  if (const std::optional<Tensor> real = real_result(op, out)) {
-    widen_by(out, map([](double y) { return y != std::trunc(y); }, *real));
-  }
-}
-
 void open_unspecified(const Application& op, Balls& out) {
   const Accuracy accuracy = op.op().type().accuracy;
-  if (accuracy == Accuracy::selection && family(op.op()).starts_with("Reduce")) {
-    free_where(out[0], filled(out[0].shape(), op.in()[0].center.size() == 0 ? 1 : 0));
-  }
   if (accuracy == Accuracy::mean) {
     const Tensor of_ones = op.on_data([](double /*x*/) { return 1.0; });
     free_where(out[0], map([](double y) { return !(y > 0); }, of_ones));  // There was no data.
   }
-  if (is_one_of(op.op(), {"Log", "Power", "Sqrt"})) open_integer_domain(op, out[0]);
-  if (family(op.op()) == "AvgPool") open_overhang(op, out[0]);
   if (out[0].type == ElementType::f4e2m1) free_where(out[0], nans_of(out[0].center));
-}
-
-/// Frees the results that the op makes NaN when `mark(value, input index)` replaces its data.
-void free_marked(const Application& op, Ball& out, double (*mark)(double, size_t)) {
-  const Tensors traced = op.with_data([&](const Ball& ball, size_t index) {
-    return map([&](double x) { return mark(x, index); }, ball.center);
-  });
-  free_where(out, nans_of(traced[0]));
 }
 
 /// Partial sums may overflow where the whole does not.
@@ -189,68 +90,102 @@ void open_partial_overflow(const Application& sum, Ball& out) {
              map([&](double size) { return std::isfinite(size) && size > limit; }, magnitudes));
 }
 
-/// So may partial products, and they may underflow.
-void open_partial_products(const Application& product, Ball& out) {
-  const ElementType compute = product.compute_type();
-  const auto leaves_range = [&](double most, double least) {
-    return most > traits(compute).largest || least < least_normal(compute);
-  };
-  free_where(out,
-             map(leaves_range, product.on_data([](double x) {
-               return std::isfinite(x) ? std::max(std::abs(x), 1.0) : 1;
-             }),
-                 product.on_data([](double x) { return x != 0 ? std::fmin(std::abs(x), 1) : 1; })));
-}
-
-/// On data of ones, only the padding can turn an infinite tap into NaN.
-double mark_infinite_taps(double x, size_t input) {
-  return input == 0 || std::isfinite(x) ? 1 : unbounded;
-}
-
-/// Plugins multiply by the reciprocal, which must then be a normal f32.
-double mark_extreme_divisors(double x, size_t input) {
-  const double size = std::abs(x);
-  const bool is_extreme = (0 < size && size < 0x1p-126) || (0x1p126 < size && size < 0x1p128);
-  return input == 1 && is_extreme ? anything : 1;
-}
-
-/// At infinity the formula gives infinity times zero, and the page takes the limit.
-double mark_infinite_arguments(double x, size_t /*input*/) { return std::isinf(x) ? anything : 1; }
-
 void open_conventions(const Application& op, Balls& out) {
   const Accuracy accuracy = op.op().type().accuracy;
   Ball& y = out[0];
   if (accuracy == Accuracy::movement) return;
   if (accuracy == Accuracy::selection) {
-    if (out.size() > 1) open_ties(op, out);
     if (const std::optional<Tensor> real = real_result(op, y)) {
       free_where(y, outside_type(*real, y.type));  // Such as a bound of Clamp.
     }
     return free_where(y, nans_of(widened(y.center)));
   }
   if (is_integer(y.type)) {
-    open_integer_fractions(op, y);
+    if (accuracy == Accuracy::mean) open_integer_fractions(op, out);
     open_overflow(op, y);
   }
   if (!is_real(y.type)) return;
 
   if (accuracy == Accuracy::sum || accuracy == Accuracy::mean) open_partial_overflow(op, y);
-  if (is_one_of(op.op(), {"Convolution", "GroupConvolution"})) {
-    free_marked(op, y, mark_infinite_taps);
-  }
-  if (is_one_of(op.op(), {"Gelu", "Swish", "HSwish"})) free_marked(op, y, mark_infinite_arguments);
-  if (family(op.op()) == "HSwish") {
-    // The formula multiplies by up to 6 before it divides.
-    const double limit = traits(op.compute_type()).largest / 6;
-    free_where(y, map([&](double x) { return x > limit; }, y.center));
-  }
-  if (family(op.op()) == "ReduceProd") open_partial_products(op, y);
-  if (family(op.op()) == "Divide" && op.compute_type() != ElementType::f64) {
-    free_marked(op, y, mark_extreme_divisors);
-  }
 }
 
 }  // namespace
+
+Tensor nans_of(const Tensor& values) {
+  return map([](double value) { return std::isnan(value); }, values);
+}
+
+Tensor outside_type(const Tensor& values, ElementType type) {
+  const auto lowest = static_cast<double>(lowest_integer(type));
+  const double past_highest = static_cast<double>(highest_integer(type)) + 1;
+  const auto is_inside = [&](double x) { return lowest <= x && x < past_highest; };
+  return map(std::not_fn(is_inside), values);
+}
+
+void replace_outside(Ball& ball, FunctionRef<bool(int64_t)> allowed, int64_t harmless) {
+  std::vector<int64_t> values = to_vector<int64_t>(ball.center);
+  Tensor mask = filled(ball.shape(), 0);
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (allowed(values[i])) continue;
+    values[i] = harmless;
+    mask.data<double>()[i] = 1;
+  }
+  ball.center = make_tensor(ball.type, ball.shape(), values);
+  free_where(ball, mask);
+}
+
+void open_indices(const Ball& data, int64_t axis, bool may_be_negative, Ball& indices) {
+  const int64_t rank = std::ssize(data.shape());
+  if (axis < -rank || axis >= rank) return;  // Inference reports it.
+  const int64_t extent = data.shape()[(axis + rank) % rank];
+  const int64_t least = may_be_negative ? -extent : 0;
+  replace_outside(indices, [&](int64_t index) { return least <= index && index < extent; }, 0);
+}
+
+void free_marked(const Application& op, Ball& out, double (*mark)(double x, size_t input)) {
+  if (!is_real(out.type)) return;
+  const Tensors traced = op.with_data([&](const Ball& ball, size_t index) {
+    return map([&](double x) { return mark(x, index); }, ball.center);
+  });
+  free_where(out, nans_of(traced[0]));
+}
+
+void open_ties(const Application& op, Balls& out) {
+  const Winners first = winners(op, false);
+  const Winners last = winners(op, true);
+  const Tensor span = map(std::minus{}, last.indices, first.indices);
+  widen_by(out[1], map([](double gap) { return std::abs(gap); }, span));
+  // Where indices wrap between the two, those of the other equal values need not lie between.
+  free_where(out[1],
+             map(std::not_equal_to{}, span, map(std::minus{}, last.positions, first.positions)));
+  free_where(out[1], map([](double y) { return !(y > -unbounded); }, widened(out[0].center)));
+}
+
+void open_integer_domain(const Application& op, Balls& out) {
+  const std::optional<Tensor> real = real_result(op, out[0]);
+  if (!real) return;
+  const auto is_undefined = [](double y, double x) {
+    return std::isnan(y) || (std::isinf(y) && x == 0);
+  };
+  free_where(out[0], map(is_undefined, *real, spread_to(out[0].shape(), op.in()[0].center)));
+}
+
+void open_integer_fractions(const Application& op, Balls& out) {
+  if (const std::optional<Tensor> real = real_result(op, out[0])) {
+    widen_by(out[0], map([](double y) { return y != std::trunc(y); }, *real));
+  }
+}
+
+void open_infinite_arguments(const Application& op, Balls& out) {
+  free_marked(op, out[0], [](double x, size_t /*input*/) { return std::isinf(x) ? anything : 1; });
+}
+
+void open_infinite_taps(const Application& op, Balls& out) {
+  // On data of ones, only the padding can turn an infinite tap into NaN.
+  free_marked(op, out[0], [](double x, size_t input) {
+    return input == 0 || std::isfinite(x) ? 1 : unbounded;
+  });
+}
 
 void open_overflow(const Application& op, Ball& out) {
   if (family(op.op()) == "Convert") {
@@ -279,21 +214,15 @@ void open_overflow(const Application& op, Ball& out) {
   free_where(out, map(has_wrapped, *real, widened(out.center)));
 }
 
-void open_inputs(const Op& op, Balls& in) {
-  if (is_one_of(op, {"Gather-1", "Gather-7"}) && in[2].center.size() == 1) {
-    open_indices(in[0], element<int64_t>(in[2].center, 0), /*may_be_negative=*/false, in[1]);
-  } else if (family(op) == "GatherElements") {
-    open_indices(in[0], std::get<int64_t>(op.attribute("axis")), /*may_be_negative=*/true, in[1]);
-  } else if (family(op) == "Divide" && is_integer(in[1].type)) {
-    replace_outside(in[1], [](int64_t divisor) { return divisor != 0; }, 1);
-  }
-}
-
 void open_outputs(const Application& op, Latitude latitude, Balls& out) {
   if (family(op.op()) == "Convert") return open_conversion(op.in()[0], latitude, out[0]);
   if (op.in().empty() || out[0].center.size() == 0) return;
+  const Rules& rules = rules_for(op.op());
   open_unspecified(op, out);
-  if (latitude == Latitude::conventions) open_conventions(op, out);
+  if (rules.open_unspecified != nullptr) rules.open_unspecified(op, out);
+  if (latitude == Latitude::unspecified) return;
+  open_conventions(op, out);
+  if (rules.open_conventions != nullptr) rules.open_conventions(op, out);
 }
 
 }  // namespace opref::judge

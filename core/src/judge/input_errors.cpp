@@ -2,58 +2,18 @@
 
 #include <algorithm>
 
-#include "opref/reference/codec.h"
+#include "src/judge/rules.h"
 
 namespace opref::judge {
 namespace {
 
 bool has_radius(const Ball& ball) { return static_cast<bool>(ball.radius); }
 
-bool any_radius(const Ball& ball, bool (*holds)(double)) {
-  return ball.radius && std::ranges::any_of(doubles(ball.radius), holds);
-}
-
 bool is_free(double radius) { return std::isnan(radius); }
-
-/// The radius, with zero for the elements that may be anything: those are tracked apart.
-Tensor finite_radius(const Ball& ball) {
-  return map([](double radius) { return is_free(radius) ? 0 : radius; }, ball.radius_or_zeros());
-}
-
-/// `function` of each of two operands, added up where the op's broadcasting pairs them.
-Tensor added_pairwise(const Application& op, FunctionRef<Tensor(const Ball&, size_t)> function) {
-  Attributes attributes = op.op().attributes();
-  std::erase_if(attributes,
-                [](const auto& item) { return !item.first.starts_with("auto_broadcast"); });
-  return make_op("Add-1", attributes)
-      .evaluate(Tensors{function(op.in()[0], 0), function(op.in()[1], 1)})[0];
-}
 
 bool is_pairwise(const Application& op) {
   return op.in().size() == 2 &&
          std::ranges::count(op.op().type().attributes, "auto_broadcast", &AttributeInfo::name) == 1;
-}
-
-/// Marks the outputs that read an element whose radius `holds`. NaN finds them: every op spreads
-/// it.
-Tensor reached_by(const Application& op, bool (*holds)(double)) {
-  const auto marked = [&](const Ball& ball, size_t /*index*/) {
-    return map([&](double radius) { return holds(radius) ? anything : 2; }, ball.radius_or_zeros());
-  };
-  const Tensor traced = is_pairwise(op) ? added_pairwise(op, marked) : op.with_data(marked)[0];
-  return map([](double value) { return std::isnan(value); }, traced);
-}
-
-double distance(double a, double b) {
-  if (a == b || (std::isnan(a) && std::isnan(b))) return 0;
-  return std::isnan(a - b) ? unbounded : std::abs(a - b);
-}
-
-bool could_be_zero_or_not(const Ball& ball) {
-  const Tensor open =
-      map([](double x, double radius) { return radius != 0 && !(std::abs(x) > radius); },
-          widened(ball.center), ball.radius);
-  return std::ranges::count(doubles(open), 1) > 0;
 }
 
 /// The result with zero for each element of one input that could be zero.
@@ -66,8 +26,76 @@ Tensor at_zero(const Application& op, size_t input) {
   })[0];
 }
 
-/// How far the result moves at the corners of the inputs' intervals. That is the farthest it can
-/// move if the op is monotonic in each input, and near enough for smooth functions.
+/// 1 where the operands of a comparison are too close for it to be decided.
+Tensor undecided_comparisons(const Application& op) {
+  const Tensor gaps = added_pairwise(op, [](const Ball& ball, size_t index) {
+    return map([&](double x) { return index == 0 ? x : -x; }, widened(ball.center));
+  });
+  const Tensor reach =
+      added_pairwise(op, [](const Ball& ball, size_t /*index*/) { return finite_radius(ball); });
+  return map(
+      [](double gap, double radius) {
+        return std::isinf(radius) || (radius > 0 && std::abs(gap) <= radius);
+      },
+      gaps, reach);
+}
+
+Tensor spread_of(const Application& op, const Ball& out) {
+  const Accuracy accuracy = op.op().type().accuracy;
+  if (is_real(out.type)) {
+    const bool is_linear = accuracy == Accuracy::sum || accuracy == Accuracy::mean;
+    return is_linear ? product_spread(op) : corner_spread(op, out.center);
+  }
+  if (out.type == ElementType::boolean && is_real(op.in()[0].type) && is_pairwise(op)) {
+    return undecided_comparisons(op);
+  }
+  const double open = out.type == ElementType::boolean ? 1 : unbounded;
+  return map([&](double reached) { return reached != 0 ? open : 0; },
+             reached_by(op, [](double radius) { return radius > 0; }));
+}
+
+}  // namespace
+
+bool any_radius(const Ball& ball, bool (*holds)(double)) {
+  return ball.radius && std::ranges::any_of(doubles(ball.radius), holds);
+}
+
+bool is_in_doubt(const Ball& ball) {
+  return any_radius(ball, [](double radius) { return radius != 0; });
+}
+
+Tensor finite_radius(const Ball& ball) {
+  return map([](double radius) { return is_free(radius) ? 0 : radius; }, ball.radius_or_zeros());
+}
+
+double distance(double a, double b) {
+  if (a == b || (std::isnan(a) && std::isnan(b))) return 0;
+  return std::isnan(a - b) ? unbounded : std::abs(a - b);
+}
+
+bool could_be_zero_or_not(const Ball& ball) {
+  const Tensor open =
+      map([](double x, double radius) { return radius != 0 && !(std::abs(x) > radius); },
+          widened(ball.center), ball.radius_or_zeros());
+  return std::ranges::count(doubles(open), 1) > 0;
+}
+
+Tensor added_pairwise(const Application& op, FunctionRef<Tensor(const Ball&, size_t)> function) {
+  Attributes attributes = op.op().attributes();
+  std::erase_if(attributes,
+                [](const auto& item) { return !item.first.starts_with("auto_broadcast"); });
+  return make_op("Add-1", attributes)
+      .evaluate(Tensors{function(op.in()[0], 0), function(op.in()[1], 1)})[0];
+}
+
+Tensor reached_by(const Application& op, bool (*holds)(double)) {
+  const auto marked = [&](const Ball& ball, size_t /*index*/) {
+    return map([&](double radius) { return holds(radius) ? anything : 2; }, ball.radius_or_zeros());
+  };
+  const Tensor traced = is_pairwise(op) ? added_pairwise(op, marked) : op.with_data(marked)[0];
+  return map([](double value) { return std::isnan(value); }, traced);
+}
+
 Tensor corner_spread(const Application& op, const Tensor& center) {
   unsigned varied = 0;
   for (size_t i = 0; i < op.in().size(); ++i) varied |= has_radius(op.in()[i]) ? 1U << i : 0;
@@ -99,7 +127,6 @@ Tensor corner_spread(const Application& op, const Tensor& center) {
   return spread;
 }
 
-/// For an op that is linear in each input, such as a sum of products.
 Tensor product_spread(const Application& op) {
   const Tensor outer = op.with_data([](const Ball& ball, size_t /*index*/) {
     return map([](double x, double radius) { return std::abs(x) + radius; }, ball.center,
@@ -108,103 +135,21 @@ Tensor product_spread(const Application& op) {
   return map(distance, outer, op.on_data([](double x) { return std::abs(x); }));
 }
 
-/// 1 where the operands of a comparison are too close for it to be decided.
-Tensor undecided_comparisons(const Application& op) {
-  const Tensor gaps = added_pairwise(op, [](const Ball& ball, size_t index) {
-    return map([&](double x) { return index == 0 ? x : -x; }, widened(ball.center));
-  });
-  const Tensor reach =
-      added_pairwise(op, [](const Ball& ball, size_t /*index*/) { return finite_radius(ball); });
-  return map(
-      [](double gap, double radius) {
-        return std::isinf(radius) || (radius > 0 && std::abs(gap) <= radius);
-      },
-      gaps, reach);
-}
-
-Tensor spread_of(const Application& op, const Ball& out) {
-  const Accuracy accuracy = op.op().type().accuracy;
-  if (is_real(out.type)) {
-    const bool is_linear =
-        accuracy == Accuracy::sum || accuracy == Accuracy::mean || family(op.op()) == "ReduceProd";
-    return is_linear ? product_spread(op) : corner_spread(op, out.center);
-  }
-  if (out.type == ElementType::boolean && is_real(op.in()[0].type) && is_pairwise(op)) {
-    return undecided_comparisons(op);
-  }
-  const double open = out.type == ElementType::boolean ? 1 : unbounded;
-  return map([&](double reached) { return reached != 0 ? open : 0; },
-             reached_by(op, [](double radius) { return radius > 0; }));
-}
-
-/// Where the condition is open, either value can be chosen.
-void carry_open_condition(const Application& select, Ball& out) {
-  Balls flipped(select.in().begin(), select.in().end());
-  const Tensor doubt = flipped[0].radius;
-  flipped[0] = exactly(
-      reference::converted(map([](double x, double radius) { return (x != 0) != (radius != 0); },
-                               widened(flipped[0].center), doubt),
-                           ElementType::boolean));
-  const Application other(select.op(), flipped, select.profile());
-  const auto radii = [](const Ball& ball, size_t /*index*/) { return ball.radius_or_zeros(); };
-  out.radius = map(
-      [](double y, double own, double z, double radius) {
-        return y == z ? own + (radius == own ? 0 : radius) : own + distance(y, z) + radius;
-      },
-      widened(out.center), out.radius_or_zeros(), widened(other.centers()[0].center),
-      other.with_data(radii)[0]);
-}
-
-/// Where an index is open, so is what it picks.
-void carry_open_indices(const Application& gather, Ball& out) {
-  const Ball& indices = gather.in()[1];
-  Tensor doubt = indices.radius;
-  if (family(gather.op()) == "Gather") {
-    // Gather-8 answers an index outside the axis with zeros, which shows where it lands.
-    Tensors in{
-        filled(gather.in()[0].shape(), 1),
-        reference::converted(map([](double radius) { return radius != 0 ? unbounded : 0; }, doubt),
-                             ElementType::i64),
-        gather.in()[2].center};
-    const double open =
-        any_radius(indices, [](double radius) { return radius > 0; }) ? unbounded : anything;
-    doubt = map([&](double one) { return one == 0 ? open : 0; },
-                make_op("Gather-8", gather.op().attributes()).evaluate(in)[0]);
-  }
-  out.radius = map([](double own, double radius) { return radius > 0 ? unbounded : own + radius; },
-                   out.radius_or_zeros(), doubt);
-}
-
-bool move_radii(const Application& op, Balls& out) {
-  const Tensors moved =
-      op.with_data([](const Ball& ball, size_t /*index*/) { return ball.radius_or_zeros(); });
-  for (size_t i = 0; i < out.size(); ++i) out[i].radius = moved[i];
+bool has_exact_controls(const Application& op) {
   for (size_t i = 0; i < op.in().size(); ++i) {
-    if (is_data(op.op(), i) || !has_radius(op.in()[i])) continue;
-    if (family(op.op()) == "Select") {
-      carry_open_condition(op, out[0]);
-    } else if (i == 1 && (family(op.op()) == "Gather" || family(op.op()) == "GatherElements")) {
-      carry_open_indices(op, out[0]);
-    } else {
-      return false;
-    }
+    if (!is_data(op.op(), i) && is_in_doubt(op.in()[i])) return false;
   }
   return true;
 }
 
-}  // namespace
+void move_radii(const Application& op, Balls& out) {
+  const Tensors moved =
+      op.with_data([](const Ball& ball, size_t /*index*/) { return ball.radius_or_zeros(); });
+  for (size_t i = 0; i < out.size(); ++i) out[i].radius = moved[i];
+}
 
-bool carry_input_errors(const Application& op, Balls& out) {
-  if (std::ranges::none_of(op.in(), has_radius) || family(op.op()) == "ShapeOf") return true;
-  if (family(op.op()) == "NonZero") return !could_be_zero_or_not(op.in()[0]);
-  if (op.op().type().accuracy == Accuracy::movement) return move_radii(op, out);
-  for (size_t i = 0; i < op.in().size(); ++i) {
-    const bool sets_shape = !is_data(op.op(), i) || family(op.op()) == "Range";
-    if (sets_shape && any_radius(op.in()[i], [](double radius) { return radius != 0; })) {
-      return false;
-    }
-  }
-  out[0].radius = spread_of(op, out[0]);
+void set_spread(const Application& op, const Tensor& spread, Balls& out) {
+  out[0].radius = spread;
   if (std::ranges::any_of(op.in(), [](const Ball& ball) { return any_radius(ball, is_free); })) {
     free_where(out[0], reached_by(op, is_free));
   }
@@ -213,7 +158,22 @@ bool carry_input_errors(const Application& op, Balls& out) {
     indices.radius =
         map([](double radius) { return radius > 0 ? unbounded : radius; }, out[0].radius);
   }
+}
+
+bool carry_by_class(const Application& op, Balls& out) {
+  if (op.op().type().accuracy == Accuracy::movement) {
+    move_radii(op, out);
+    return has_exact_controls(op);
+  }
+  if (!has_exact_controls(op)) return false;
+  set_spread(op, spread_of(op, out[0]), out);
   return true;
+}
+
+bool carry_input_errors(const Application& op, Balls& out) {
+  if (std::ranges::none_of(op.in(), has_radius)) return true;
+  const auto own = rules_for(op.op()).carry;
+  return own != nullptr ? own(op, out) : carry_by_class(op, out);
 }
 
 }  // namespace opref::judge

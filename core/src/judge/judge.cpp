@@ -4,7 +4,7 @@
 
 #include "opref/reference/float_environment.h"
 #include "opref/runtime/evaluate.h"
-#include "src/judge/readings.h"
+#include "src/judge/rules.h"
 #include "src/judge/run.h"
 
 namespace opref {
@@ -45,9 +45,11 @@ void allow_other_reading(const judge::Run& run, Verdict& verdict) {
   const std::vector<Node>& nodes = run.model.nodes();
   if (run.reference.empty() || std::ranges::count_if(nodes, is_op) != 1) return;
   const Node& node = *std::ranges::find_if(nodes, is_op);
+  const auto read = judge::rules_for(node.op).reading;
+  if (read == nullptr) return;
   const auto type = [](const Tensor& tensor) { return tensor.type(); };
   const judge::Reading reading =
-      judge::open_reading(node.op, evaluate(run.model, run.inputs, node.inputs), run.outputs);
+      read(node.op, evaluate(run.model, run.inputs, node.inputs), run.outputs);
   if (reading.convention.empty() ||
       !std::ranges::equal(run.reference, run.outputs, {}, type, type)) {
     return;

@@ -7,6 +7,7 @@
 #include "src/judge/class_errors.h"
 #include "src/judge/deviations.h"
 #include "src/judge/input_errors.h"
+#include "src/judge/rules.h"
 
 namespace opref::judge {
 namespace {
@@ -29,24 +30,6 @@ Tensor absolute_values(const Application& op) {
     return map([](double x, double radius) { return std::abs(x) + (radius > 0 ? radius : 0); },
                ball.center, ball.radius_or_zeros());
   })[0];
-}
-
-/// A product rounds once for each factor, and a running sum once for each step.
-Tensor chain_error(const Application& op, const Ball& result) {
-  const ElementType compute = op.compute_type();
-  const double u = 2 * unit_roundoff(compute);
-  if (family(op.op()) == "ReduceProd") {
-    const int64_t factors = op.in()[0].center.size() / std::max<int64_t>(result.center.size(), 1);
-    return map(
-        [&](double y) {
-          return std::expm1(static_cast<double>(factors) * u) * std::abs(y) + least_normal(compute);
-        },
-        result.center);
-  }
-  if (family(op.op()) != "Range") throw std::logic_error("a composite has no error model");
-  const double start = std::abs(element<double>(op.in()[0].center, 0));
-  double steps = 0;
-  return map([&](double y) { return ++steps * u * (start + std::abs(y)); }, result.center);
 }
 
 }  // namespace
@@ -102,7 +85,7 @@ Ball Propagator::convert(const Application& op) const {
   return y;
 }
 
-Balls Propagator::expand(ErrorModel model, const Op& op, Balls in) {
+Balls Propagator::expand(const Op& op, Balls in) {
   const ElementType type = in[0].type;
   const ElementType compute = allowance_.profile.compute_type(type);
   Allowance inner = allowance_;
@@ -112,13 +95,14 @@ Balls Propagator::expand(ErrorModel model, const Op& op, Balls in) {
     for (Ball& ball : in) ball.type = is_float(ball.type) ? compute : ball.type;
   }
   Propagator steps(inner);
-  Balls out = model(steps, op, in);
+  Balls out = rules_for(op).model(Formula(steps, op, in[0].type), in);
   widen_by(out[0], rounding_error(out[0], compute));
   out[0].type = type;
   return out;
 }
 
 void Propagator::allow_own_error(const Application& op, Ball& result) const {
+  if (const auto own = rules_for(op.op()).own_error) return widen_by(result, own(op, result));
   const double u = unit_roundoff(op.compute_type());
   const double stored = std::max(unit_roundoff(result.type),
                                  unit_roundoff(allowance_.profile.stored_as(result.type)));
@@ -146,7 +130,7 @@ void Propagator::allow_own_error(const Application& op, Ball& result) const {
       if (allowance_.folds) allow(2 * stored, magnitude);
       break;
     }
-    case Accuracy::composite: widen_by(result, chain_error(op, result)); break;
+    case Accuracy::composite: throw std::logic_error("a composite has no error model");
   }
 }
 
@@ -159,11 +143,11 @@ Balls Propagator::apply(const Op& op, Balls in) {
   if (op.type().accuracy != Accuracy::movement) {
     for (Ball& ball : in) allow_storage(ball);
   }
-  open_inputs(op, in);
+  const Rules& rules = rules_for(op);
+  if (rules.open_inputs != nullptr) rules.open_inputs(op, in);
   open_deviating_inputs(op, allowance_.profile, in);
   const Application application(op, in, allowance_.profile);
-  const ErrorModel model = find_error_model(op);
-  if (model != nullptr && is_real(in[0].type)) return expand(model, op, in);
+  if (rules.model != nullptr && is_real(in[0].type)) return expand(op, in);
 
   Balls out;
   if (op.as<v1::Convert>() != nullptr) {

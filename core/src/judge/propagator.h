@@ -2,7 +2,7 @@
 
 #include "opref/judge/profile.h"
 #include "src/judge/edges.h"
-#include "src/judge/error_models.h"
+#include "src/judge/stepper.h"
 
 namespace opref::judge {
 
@@ -30,7 +30,7 @@ class Propagator : public Stepper {
   void allow_storage(Ball& ball) const;
   double flushed_below(ElementType type) const;
   Ball convert(const Application& op) const;
-  Balls expand(ErrorModel model, const Op& op, Balls in);
+  Balls expand(const Op& op, Balls in);
   void allow_own_error(const Application& op, Ball& result) const;
 
   Allowance allowance_;

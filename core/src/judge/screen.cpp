@@ -5,7 +5,7 @@
 
 #include "opref/ops/conversions.h"
 #include "src/judge/class_errors.h"
-#include "src/judge/error_models.h"
+#include "src/judge/rules.h"
 
 namespace opref::judge {
 namespace {
@@ -31,7 +31,7 @@ class Simulator : public Stepper {
     }
     // Attention is expanded for the sums in it. Other composites need only their last rounding.
     if (is_noisy_ && family(op) == "ScaledDotProductAttention") {
-      return find_error_model(op)(*this, op, in);
+      return rules_for(op).model(Formula(*this, op, in[0].type), in);
     }
 
     const Application application(op, in, profile_);

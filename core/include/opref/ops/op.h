@@ -69,6 +69,12 @@ class Op {
   /// The value of one attribute.
   AttributeValue attribute(std::string_view attribute_name) const;
 
+  /// The same, as the alternative of `AttributeValue` that it is.
+  template <class T>
+  T get(std::string_view attribute_name) const {
+    return std::get<T>(attribute(attribute_name));
+  }
+
   /// Checks the signature and the constraints, and gives the outputs' types.
   Types infer(Operands in, std::string_view node = {}) const;
 
