@@ -4,7 +4,7 @@ target_link_libraries(opref_reference
   PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> PkgConfig::OPREF_MPFR PkgConfig::OPREF_SLEEF
           Threads::Threads)
 
-file(GLOB simd_sources CONFIGURE_DEPENDS simd/*.cpp)
+file(GLOB simd_sources CONFIGURE_DEPENDS simd/*.cpp simd/formulas/*.cpp)
 
 # Builds simd/ for one instruction set. Eigen picks its instructions at compile time, so each level
 # gets a copy under a name of its own. Inlining must happen, so it is optimised in every build type.

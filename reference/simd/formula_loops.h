@@ -1,14 +1,21 @@
-// Turns each formula into its loops.
-
-#include "simd/formulas.h"
+#pragma once
 
 #include <type_traits>
 #include <utility>
 
+#include "simd/formulas/formula.h"
 #include "simd/lane_math.h"
+#include "simd/levels.h"
+
+/// @file
+/// Turns a formula into its loops.
+
+/// Provides a formula's loops at the level that is being compiled.
+#define OPREF_DEFINE_FORMULA(Name)          \
+  template const opref::simd::FormulaLoops& \
+  opref::simd::OPREF_LEVEL::formula_loops<opref::formula::Name>()
 
 namespace opref::simd::OPREF_LEVEL {
-namespace {
 
 using formula::Rounding;
 
@@ -96,14 +103,10 @@ struct Mapper<F, std::index_sequence<argument...>> {
   }
 };
 
-template <class... F>
-const FormulaLoops* loops_of(formula::List<F...> /*list*/) {
-  static constexpr FormulaLoops table[] = {Mapper<F>::loops()...};
-  return table;
+template <class F>
+const FormulaLoops& formula_loops() {
+  static constexpr FormulaLoops loops = Mapper<F>::loops();
+  return loops;
 }
-
-}  // namespace
-
-const FormulaLoops* formula_loops() { return loops_of(formula::All{}); }
 
 }  // namespace opref::simd::OPREF_LEVEL

@@ -16,7 +16,6 @@ namespace opref::simd::OPREF_LEVEL {
 namespace hn = hwy::HWY_NAMESPACE;
 
 const Codec* codec_loops();
-const FormulaLoops* formula_loops();
 const ProductLoops* product_loops();
 const SliceLoops* slice_loops();
 const FoldLoops* fold_loops();

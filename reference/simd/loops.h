@@ -30,7 +30,7 @@ struct Codec {
 
 using MapLoop = void (*)(const void* const* arguments, int64_t count, void* results);
 
-/// One formula of formulas.h on each number type; null where it has no such form.
+/// One formula of formulas/ on each number type; null where it has no such form.
 struct FormulaLoops {
   /// By `ElementType`, on elements as tensors store them. The loops of f64, i64 and u64 serve the
   /// types that have none. That of f64 is within a few ULP, for all arguments.
@@ -107,10 +107,9 @@ struct SliceLoops {
 
 struct FoldLoops;  // In folds.h.
 
-/// All that a level exports.
+/// All that a level exports, beside its formulas.
 struct Loops {
-  const Codec* codecs;           ///< By `ElementType`.
-  const FormulaLoops* formulas;  ///< By `formula_index`.
+  const Codec* codecs;  ///< By `ElementType`.
   const ProductLoops* product;
   const SliceLoops* slices;
   const FoldLoops* folds;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "opref/reference/codec.h"
+#include "simd/formulas/activations.h"
 #include "src/elementwise.h"
 
 namespace opref::reference {

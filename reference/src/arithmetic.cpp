@@ -4,6 +4,7 @@
 
 #include "opref/reference/codec.h"
 #include "opref/reference/logic.h"
+#include "simd/formulas/arithmetic.h"
 #include "src/elementwise.h"
 
 namespace opref::reference {

@@ -90,7 +90,7 @@ void map_tested(const CompiledFormula& formula, simd::MapLoop loop, Arguments ar
 }  // namespace
 
 void apply(const CompiledFormula& formula, Arguments arguments, Tensor& out) {
-  const simd::FormulaLoops& loops = simd::loops().formulas[formula.index];
+  const simd::FormulaLoops& loops = *formula.loops;
   if (loops.is_predicate && out.type() != ElementType::boolean) {
     Tensor truths(ElementType::boolean, out.shape());
     apply(formula, arguments, truths);

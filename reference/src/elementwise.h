@@ -5,28 +5,29 @@
 #include <utility>
 
 #include "opref/reference/tensor.h"
-#include "simd/formulas.h"
+#include "simd/formulas/formula.h"
+#include "simd/levels.h"
 #include "src/precise.h"
 
 namespace opref::reference {
 
-/// A formula of formulas.h, with its type erased.
+/// A formula of simd/formulas, with its type erased.
 struct CompiledFormula {
-  size_t index;
+  const simd::FormulaLoops* loops;
   /// Null unless its rounding is tested.
   Precise (*precise)(const double* arguments);
 };
 
 template <class F>
-constexpr CompiledFormula compiled() {
+CompiledFormula compiled() {
   if constexpr (F::rounding == formula::Rounding::tested) {
-    return {formula::formula_index<F>, [](const double* values) {
+    return {&simd::formula_loops<F>(), [](const double* values) {
               return [&]<size_t... i>(std::index_sequence<i...>) {
                 return F::real(Precise(values[i])...);
               }(std::make_index_sequence<F::arity>{});
             }};
   }
-  return {formula::formula_index<F>, nullptr};
+  return {&simd::formula_loops<F>(), nullptr};
 }
 
 void apply(const CompiledFormula& formula, std::span<const Tensor* const> arguments, Tensor& out);

@@ -1,6 +1,7 @@
 #include "opref/reference/function.h"
 
 #include "opref/reference/codec.h"
+#include "simd/formulas/functions.h"
 #include "src/elementwise.h"
 
 namespace opref::reference {

@@ -1,5 +1,6 @@
 #include "opref/reference/logic.h"
 
+#include "simd/formulas/logic.h"
 #include "src/elementwise.h"
 
 namespace opref::reference {

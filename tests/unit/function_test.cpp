@@ -9,7 +9,9 @@
 #include <numeric>
 
 #include "opref/reference/activation.h"
-#include "simd/formulas.h"
+#include "simd/formulas/activations.h"
+#include "simd/formulas/functions.h"
+#include "simd/levels.h"
 #include "simd/loops.h"
 #include "support.h"
 
@@ -31,7 +33,7 @@ struct Function {
   std::string name;
   void (*kernel)(const Tensor&, Tensor&);
   Truth (*oracle)(Long);
-  size_t formula;  ///< Its second argument, if it has one, is `second`.
+  const simd::FormulaLoops* loops;  ///< Its second argument, if it has one, is `second`.
   double second = 0;
 };
 
@@ -52,37 +54,42 @@ Function power_of() {
             reference::power(x, make_tensor(x.type(), {}, {exponent}), y);
           },
           [](Long x) { return Truth{std::pow(x, Long{exponent})}; },
-          formula::formula_index<formula::Power>, exponent};
+          &simd::formula_loops<formula::Power>(), exponent};
 }
 
 std::vector<Function> functions() {
   using namespace formula;
   return {
-      {"exp", reference::exp, [](Long x) { return Truth{std::exp(x)}; }, formula_index<Exp>},
-      {"log", reference::log, [](Long x) { return Truth{std::log(x)}; }, formula_index<Log>},
-      {"tanh", reference::tanh, [](Long x) { return Truth{std::tanh(x)}; }, formula_index<Tanh>},
-      {"erf", reference::erf, [](Long x) { return Truth{std::erf(x)}; }, formula_index<Erf>},
-      {"sqrt", reference::sqrt, [](Long x) { return Truth{std::sqrt(x)}; }, formula_index<Sqrt>},
+      {"exp", reference::exp, [](Long x) { return Truth{std::exp(x)}; },
+       &simd::formula_loops<Exp>()},
+      {"log", reference::log, [](Long x) { return Truth{std::log(x)}; },
+       &simd::formula_loops<Log>()},
+      {"tanh", reference::tanh, [](Long x) { return Truth{std::tanh(x)}; },
+       &simd::formula_loops<Tanh>()},
+      {"erf", reference::erf, [](Long x) { return Truth{std::erf(x)}; },
+       &simd::formula_loops<Erf>()},
+      {"sqrt", reference::sqrt, [](Long x) { return Truth{std::sqrt(x)}; },
+       &simd::formula_loops<Sqrt>()},
       {"sigmoid", reference::sigmoid, [](Long x) { return Truth{logistic(x)}; },
-       formula_index<Sigmoid>},
+       &simd::formula_loops<Sigmoid>()},
       {"hsigmoid", reference::hsigmoid, [](Long x) { return Truth{ramp(x) / 6}; },
-       formula_index<HSigmoid>},
+       &simd::formula_loops<HSigmoid>()},
       {"hswish", reference::hswish,
        [](Long x) {
          return x > -3 && std::abs(x) > 0x1p-45L ? Truth{x * ramp(x) / 6} : gated(x, ramp(x) / 6);
        },
-       formula_index<HSwish>},
+       &simd::formula_loops<HSwish>()},
       {"swish", [](const Tensor& x, Tensor& y) { reference::swish(x, 1, y); },
-       [](Long x) { return gated(x, logistic(x)); }, formula_index<Swish>, 1},
+       [](Long x) { return gated(x, logistic(x)); }, &simd::formula_loops<Swish>(), 1},
       {"gelu_erf", reference::gelu_erf,
        [](Long x) { return gated(x, std::erfc(-x / std::numbers::sqrt2_v<Long>) / 2); },
-       formula_index<GeluErf>},
+       &simd::formula_loops<GeluErf>()},
       {"gelu_tanh", reference::gelu_tanh,
        [](Long x) {
          return gated(
              x, logistic(std::sqrt(8 / std::numbers::pi_v<Long>) * (x + 0.044715L * x * x * x)));
        },
-       formula_index<GeluTanh>},
+       &simd::formula_loops<GeluTanh>()},
       power_of<2>(),
       power_of<3>(),
       power_of<-1>(),
@@ -134,7 +141,7 @@ TEST(Functions, RoundCorrectly) {
 TEST(Functions, QuickVectorsKeepTheirBound) {
   const std::vector<double> x = to_vector<double>(f32_sample());
   for (const Function& function : functions()) {
-    const simd::MapLoop quick = simd::loops().formulas[function.formula].quick;
+    const simd::MapLoop quick = function.loops->quick;
     if (quick == nullptr) continue;
     const std::vector<double> second(x.size(), function.second);
     const std::array<const void*, 2> arguments{x.data(), second.data()};

@@ -66,6 +66,4 @@ struct HSwish : Formula<1, Rounding::proven> {
   }
 };
 
-using Activations = List<Relu, Clamp, Prelu, Sigmoid, Swish, GeluErf, GeluTanh, HSigmoid, HSwish>;
-
 }  // namespace opref::formula

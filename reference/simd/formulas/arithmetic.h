@@ -70,7 +70,4 @@ struct SquaredDifference : Formula<2, Rounding::settled> {
   static auto integer(auto a, auto b) { return real(wrapping(a), wrapping(b)); }
 };
 
-using Arithmetic =
-    List<Add, Subtract, Multiply, Divide, FloorDivide, Maximum, Minimum, SquaredDifference>;
-
 }  // namespace opref::formula

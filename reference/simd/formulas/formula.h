@@ -9,7 +9,7 @@
 /// (precise.h). It must not cancel, so that its relative error stays a small multiple of the
 /// working precision. `integer`, if present, runs on `int64_t` and `uint64_t`, and `narrow` is an
 /// optional faster form of it on integers of at most 32 bits. A predicate has only `holds`, which
-/// runs on plain numbers of every type. Each file of this folder ends with the list of its
+/// runs on plain numbers of every type. The source file beside each header compiles its
 /// formulas.
 
 namespace opref::formula {
@@ -32,8 +32,11 @@ enum class Rounding : uint8_t {
 /// The relative error that a tested formula may have on quick vectors.
 inline constexpr double quick_error = 0x1p-42;
 
+inline constexpr int max_arity = 5;
+
 template <int Arity, Rounding Kind>
 struct Formula {
+  static_assert(Arity <= max_arity);
   static constexpr int arity = Arity;
   static constexpr Rounding rounding = Kind;
 };
@@ -46,8 +49,5 @@ using Predicate = Formula<Arity, Rounding::single>;
 [[gnu::always_inline]] constexpr uint64_t wrapping(auto value) {
   return static_cast<uint64_t>(value);
 }
-
-template <class... Formulas>
-struct List {};
 
 }  // namespace opref::formula

@@ -131,6 +131,4 @@ struct Cube : Formula<1, Rounding::proven> {
   static auto real(auto x) { return x * x * x; }
 };
 
-using Functions = List<Abs, Sqrt, Exp, Log, Tanh, Erf, Power, Reciprocal, HalfPower, Square, Cube>;
-
 }  // namespace opref::formula

@@ -32,6 +32,4 @@ struct BitwiseAnd : Formula<2, Rounding::single> {
   static auto integer(auto a, auto b) { return a & b; }
 };
 
-using Logic = List<Equal, NotEqual, Less, LessEqual, Greater, GreaterEqual, BitwiseAnd>;
-
 }  // namespace opref::formula
