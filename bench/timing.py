@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import openvino as ov
@@ -22,7 +23,7 @@ class Row:
 
     name: str
     ours: float
-    pytorch: float
+    pytorch: float | None
     reference: float | None
     cpu: float | None
 
@@ -40,21 +41,25 @@ def _openvino_jobs(model: opref.Model, inputs: list[Array], threads: int) -> lis
     plugin = OpenVINOPlugin("CPU", properties={"INFERENCE_NUM_THREADS": threads})
     converted = plugin.read(model)
     tensors = [ov.Tensor(array) for array in inputs]
-    request = plugin.core.compile_model(converted, "CPU", plugin.properties).create_infer_request()
-    request.set_input_tensors(dict(enumerate(tensors)))
 
     def reference() -> object:
         outputs = [ov.Tensor(port.element_type, [0]) for port in converted.outputs]
         return converted.evaluate(outputs, tensors)
 
-    try:
-        runs = reference()
-    except RuntimeError:
-        runs = False
-    return [reference if runs else None, lambda: request.infer(share_outputs=True)]
+    jobs: list[Job | None] = [None, None]
+    with suppress(RuntimeError):
+        jobs[0] = reference if reference() else None
+    with suppress(RuntimeError):
+        compiled = plugin.core.compile_model(converted, "CPU", plugin.properties)
+        request = compiled.create_infer_request()
+        request.set_input_tensors(dict(enumerate(tensors)))
+        jobs[1] = lambda: request.infer(share_outputs=True)
+    return jobs
 
 
-def measure(name: str, ours: Job, pytorch: Job, model: opref.Model, inputs: list[Array]) -> Row:
+def measure(
+    name: str, ours: Job, pytorch: Job | None, model: opref.Model, inputs: list[Array]
+) -> Row:
     """The best time of each. They take turns, so that a slow spell of the machine hits all."""
     jobs = [ours, pytorch, *_openvino_jobs(model, inputs, opref.num_threads())]
     rounds = [[job and _best_of_round(job) for job in jobs] for _ in range(ROUNDS)]

@@ -9,7 +9,8 @@ from opref._core import Error
 from opref.arrays import Array, element_type_of
 from opref.model import Model
 from opref.plugins.protocol import Compiled
-from opref.plugins.pytorch_ops import DTYPES, OPS, Tensor, torch
+from opref.plugins.pytorch_ops import OPS
+from opref.plugins.pytorch_ops.common import DTYPES, Tensor, torch
 
 FLOATS = ["f64", "f32", "f16", "bf16"]
 
