@@ -82,28 +82,18 @@ class OpenVINOPlugin:
 
         def run(inputs: list[Array]) -> list[Array]:
             for index, array in enumerate(inputs):
-                request.set_input_tensor(index, self._to_tensor(array))
+                request.set_input_tensor(index, to_tensor(array))
             try:
                 request.infer()
             except RuntimeError as error:
                 raise Error(openvino_cause(error)) from None
-            return [_to_array(tensor) for tensor in request.output_tensors]
+            return [from_tensor(tensor) for tensor in request.output_tensors]
 
         settings = {x: _text(compiled.get_property(x)) for x in REPORTED if x in self.supported}
         lines = [f"{name}={value}" for name, value in settings.items()]
         precision = settings.get(PRECISION)
         profile = precision if precision in BUILT_IN else None
         return Compiled(run, profile, " ".join(lines), _kernel_types(compiled))
-
-    def _to_tensor(self, array: Array) -> Any:
-        element_type = element_type_of(array)
-        if element_type == "string":
-            return openvino.Tensor(np.array(array.tolist(), dtype=str).reshape(array.shape))
-        kind = getattr(openvino.Type, element_type)
-        tensor = openvino.Tensor(kind, openvino.Shape(list(array.shape)))
-        if array.size:
-            _bytes_of(tensor)[:] = np.frombuffer(_core.to_bytes(array), np.uint8)
-        return tensor
 
 
 def _core_with(library: str, device: str) -> Any:
@@ -118,7 +108,20 @@ def _bytes_of(tensor: Any) -> Any:
     return tensor.data.reshape(-1).view(np.uint8)
 
 
-def _to_array(tensor: Any) -> Array:
+def to_tensor(array: Array) -> Any:
+    """A copy of the array as an `openvino.Tensor`."""
+    element_type = element_type_of(array)
+    if element_type == "string":
+        return openvino.Tensor(np.array(array.tolist(), dtype=str).reshape(array.shape))
+    kind = getattr(openvino.Type, element_type)
+    tensor = openvino.Tensor(kind, openvino.Shape(list(array.shape)))
+    if array.size:
+        _bytes_of(tensor)[:] = np.frombuffer(_core.to_bytes(array), np.uint8)
+    return tensor
+
+
+def from_tensor(tensor: Any) -> Array:
+    """An `openvino.Tensor` as an array."""
     element_type, shape = tensor.element_type.get_type_name(), list(tensor.shape)
     if element_type == "string":
         return np.asarray(tensor.str_data, dtype=_core.dtype("string")).reshape(shape)
