@@ -10,13 +10,14 @@ from opref.spec.calls import calls_of
 from opref.spec.page import code_spans, page_of
 from opref.values import ports_for
 
-OWN_LIMIT = "A limit of opref's:"
+OWN = ("A limit of opref's:", "A rule of opref's:")
+"""How a constraint starts that OpenVINO's specification does not make."""
 
 
 def invalid_cases(schema: _core.Schema) -> Iterator[Case]:
     """One case for each constraint, but for those that only opref has."""
     rows = page_of(schema.name).rows("Constraints")
-    for row in (x for x in rows if not x["Rule"].startswith(OWN_LIMIT)):
+    for row in (x for x in rows if not x["Rule"].startswith(OWN)):
         calls = calls_of(schema.name, code_spans(row["Violated by"])[0])
         call = [x for x in calls if x.op.name == schema.name][-1]
         ports = ports_for(schema.inputs, len(call.operands))
