@@ -1,5 +1,6 @@
 #include "opref/reference/matmul.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "opref/reference/parallel.h"
@@ -57,6 +58,34 @@ void matmul(const Tensor& a, const Tensor& b, bool transpose_a, bool transpose_b
       multiply(product);
     }
   });
+}
+
+void grouped_matmul(const Tensor& a, const Tensor& b, std::span<const int64_t> ends, Tensor& out) {
+  const int64_t rows = a.shape()[0];
+  const int64_t columns = b.shape()[1];
+  const int64_t terms = b.shape()[2];
+  const int64_t groups = std::ssize(ends);
+  const auto start = [&](int64_t group) { return group == 0 ? 0 : ends[group - 1]; };
+  for (int64_t group = 0; group < groups; ++group) {
+    if (ends[group] < start(group) || ends[group] > rows) {
+      throw Error("offsets[{}] is {}, outside {} to {}", group, ends[group], start(group), rows);
+    }
+  }
+  if (out.size() == 0) return;
+
+  const auto product = [&](int64_t group, int64_t first, int64_t last, int64_t count) {
+    return Product{.left = {&a, first * terms, last - first, terms, 1},
+                   .right = {&b, group * columns * terms, columns, terms, 1},
+                   .terms = count,
+                   .out = &out,
+                   .offset = first * columns,
+                   .row_stride = columns};
+  };
+  const double cost = product(0, 0, rows / std::max<int64_t>(groups, 1) + 1, terms).cost();
+  parallel_for_coarse(groups, cost, [&](int64_t begin, int64_t end) {
+    for (int64_t g = begin; g < end; ++g) multiply(product(g, start(g), ends[g], terms));
+  });
+  multiply(product(0, start(groups), rows, 0));
 }
 
 }  // namespace opref::reference

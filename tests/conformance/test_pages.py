@@ -34,7 +34,7 @@ PROMISES = {
     "exact": {"Exact", "Correctly rounded"},
     "selection": {"Exact"},
     "function": {"Correctly rounded"},
-    "sum": {"Correctly rounded"},
+    "sum": {"Correctly rounded", "Composite"},
     "mean": {"Correctly rounded"},
     "composite": {"Composite", "Correctly rounded"},
 }

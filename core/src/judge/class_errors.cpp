@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
+
+#include "opref/ops/einsum.h"
 
 namespace opref::judge {
 namespace {
@@ -47,7 +50,35 @@ double exact_sum_limit(const Application& op, ElementType compute) {
   return std::min(term_grain / unit_roundoff(compute), traits(compute).largest);
 }
 
+/// What storing the intermediate results of a sum adds to its error. None is added unless the sum
+/// of absolute terms exceeds what the type holds exactly, but any may underflow.
+Tensor stored_steps_error(const Application& op, const Tensor& magnitude) {
+  const double steps = stored_steps(op);
+  const ElementType stored = step_type(op);
+  const double growth = std::expm1(2 * steps * std::log1p(unit_roundoff(stored)));
+  const double limit = exact_sum_limit(op, stored);
+  const double least = std::max(ulp(stored, 0), least_normal(op.compute_type()));
+  return map([&](double size, double reach) {
+        return (size > limit ? growth * size : 0) + steps * least * reach;
+      }, magnitude, step_magnitudes(op));
+}
+
 }  // namespace
+
+double stored_steps(const Application& op) {
+  const auto* einsum = op.op().as<v7::Einsum>();
+  return einsum == nullptr ? 0 : static_cast<double>(einsum->intermediates(operands_of(op.in())));
+}
+
+ElementType step_type(const Application& op) {
+  const ElementType declared = op.types()[0].element;
+  const ElementType stored = op.profile().stored_as(declared);
+  return traits(stored).precision < traits(declared).precision ? stored : declared;
+}
+
+Tensor step_magnitudes(const Application& op) {
+  return op.on_data([](double x) { return std::max(std::abs(x), 1.0); });
+}
 
 Tensor exact_error(const Application& op, const Ball& result) {
   const double ulps = op.op().type().slack.ulps;
@@ -86,7 +117,9 @@ Tensor sum_error(const Application& op, const Ball& result, const Tensor& magnit
     if (size > limit) return growth * size + floor;
     return is_mean ? division_ulps * ulp(compute, y) : 0;
   };
-  return map(bound, result.center, magnitude);
+  Tensor error = map(bound, result.center, magnitude);
+  if (stored_steps(op) == 0) return error;
+  return map(std::plus{}, error, stored_steps_error(op, magnitude));
 }
 
 Tensor typical_sum_error(const Application& op, const Ball& result) {
@@ -94,9 +127,12 @@ Tensor typical_sum_error(const Application& op, const Ball& result) {
   // A mean of squares has divided by the count once, and its terms' squares need it twice.
   const double divisor = op.op().type().accuracy == Accuracy::mean ? terms : 1;
   const double u = roundoff(op);
+  const double steps = stored_steps(op);
+  const double roundings =
+      terms + 2 + (steps > 0 ? steps * std::pow(unit_roundoff(step_type(op)) / u, 2) : 0);
   return map(
       [&](double y, double squares) {
-        return u * std::sqrt((terms + 2) * (y * y + squares / divisor));
+        return u * std::sqrt(roundings * (y * y + squares / divisor));
       },
       result.center, op.on_data([](double x) { return x * x; }));
 }

@@ -21,4 +21,18 @@ Tensor sum_error(const Application& op, const Ball& result, const Tensor& magnit
 /// For a sum or mean: the size of the error that honest rounding typically makes on random data.
 Tensor typical_sum_error(const Application& op, const Ball& result);
 
+/// @name Sums that a plugin may compute in steps, and store in between
+/// @{
+
+/// The number of intermediate results; 0 for a sum that has no steps.
+double stored_steps(const Application& op);
+
+/// The least precise type that they may have.
+ElementType step_type(const Application& op);
+
+/// A bound on the intermediate results behind each output, and on what later multiplies them.
+Tensor step_magnitudes(const Application& op);
+
+/// @}
+
 }  // namespace opref::judge

@@ -5,6 +5,7 @@
 
 #include "opref/ops/conversions.h"
 #include "src/judge/class_errors.h"
+#include "src/judge/inverse_errors.h"
 #include "src/judge/rules.h"
 
 namespace opref::judge {
@@ -40,6 +41,8 @@ class Simulator : public Stepper {
     if (!is_noisy_ || !is_float(out[0].type)) return out;
     if (accuracy == Accuracy::sum || accuracy == Accuracy::mean) {
       add_noise(out[0], sum_noise, typical_sum_error(application, out[0]));
+    } else if (family(op) == "Inverse") {
+      add_noise(out[0], sum_noise, typical_inverse_error(application, out[0]));
     } else if (accuracy == Accuracy::function) {
       add_noise(out[0], function_noise, function_error(application, out[0]));
     }

@@ -71,7 +71,19 @@ void GroupConvolution::evaluate(Inputs in, Outputs out) const {
 
 int64_t GroupConvolution::terms(Inputs in) { return in[1].extent(2, in[1].rank()); }
 
+Types BinaryConvolution::infer(Operands in) const {
+  require(in[0].shape().can_have_rank(4) && in[1].shape().can_have_rank(4), "C1",
+          "data {} and filters {} do not make a 2D convolution", in[0].shape(), in[1].shape());
+  return {convolved_shape(*this, in[0].shape().or_rank(4), in[1].shape())};
+}
+
+void BinaryConvolution::evaluate(Inputs in, Outputs out) const {
+  const auto taps = std::span(in[1].shape()).subspan(2);
+  reference::binary_convolution(in[0], in[1], window(in[0].shape(), taps), pad_value, out[0]);
+}
+
 }  // namespace opref::v1
 
 OPREF_DEFINE_OP(v1::Convolution);
 OPREF_DEFINE_OP(v1::GroupConvolution);
+OPREF_DEFINE_OP(v1::BinaryConvolution);

@@ -1,5 +1,6 @@
 #include "opref/ops/matmul.h"
 
+#include "opref/reference/codec.h"
 #include "opref/reference/matmul.h"
 #include "src/ops/define.h"
 
@@ -51,4 +52,39 @@ int64_t MatMul::terms(Inputs in) const { return roles(in[0].shape(), !transpose_
 
 }  // namespace opref::v1
 
+namespace opref::v17 {
+
+Types GroupedMatMul::infer(Operands in) {
+  const bool has_offsets = in.size() > 2;
+  const PartialShape& a = in[0].shape();
+  require((a.can_have_rank(3) || (has_offsets && a.can_have_rank(2))) &&
+              in[1].shape().can_have_rank(3),
+          "C1", "{} and {} are no operands {} offsets", a, in[1].shape(),
+          has_offsets ? "with" : "without");
+  if (has_offsets && !a.has_rank()) return {PartialShape::unknown_rank()};
+  const PartialShape b = in[1].shape().or_rank(3);
+  Dimensions result = a.or_rank(3).dimensions();
+  require(intersect(result.back(), b[2]), "C2", "{} and {} sum over {} and {} elements", a, b,
+          result.back(), b[2]);
+  result.back() = b[1];
+  if (result.size() == 3) {
+    result[0] = require(intersect(result[0], b[0]), "C3", "mat_a has {} groups, but mat_b {}",
+                        result[0], b[0]);
+  } else {
+    require(intersect(in[2].shape(), PartialShape{b[0]}), "C3",
+            "offsets has the shape {}, but mat_b has {} groups", in[2].shape(), b[0]);
+  }
+  return {PartialShape(result)};
+}
+
+void GroupedMatMul::evaluate(Inputs in, Outputs out) {
+  if (in[0].rank() == 3) return reference::matmul(in[0], in[1], false, true, out[0]);
+  reference::grouped_matmul(in[0], in[1], to_indices(in[2]), out[0]);
+}
+
+int64_t GroupedMatMul::terms(Inputs in) { return in[1].shape()[2]; }
+
+}  // namespace opref::v17
+
 OPREF_DEFINE_OP(v1::MatMul);
+OPREF_DEFINE_OP(v17::GroupedMatMul);

@@ -26,4 +26,26 @@ struct GroupConvolution : Sliding {
   static int64_t terms(Inputs in);
 };
 
+/// How a BinaryConvolution reads its bits.
+enum class BinaryMode : uint8_t { xnor_popcount };
+constexpr auto names(BinaryMode /*mode*/) { return name_table("xnor-popcount"); }
+
+/// A 2D Convolution of bits that stand for 1 and -1. @see BinaryConvolution_1.md
+struct BinaryConvolution : Sliding {
+  static constexpr Signature signature{"BinaryConvolution-1",
+                                       "(data: T, filters: u1) -> (output: T), T: numeric"};
+  static constexpr Accuracy accuracy = Accuracy::exact;
+
+  BinaryMode mode = BinaryMode::xnor_popcount;
+  double pad_value = 0;
+
+  void attributes(auto& visit) {
+    Sliding::attributes(visit);
+    visit("mode", mode);
+    visit("pad_value", pad_value);
+  }
+  Types infer(Operands in) const;
+  void evaluate(Inputs in, Outputs out) const;
+};
+
 }  // namespace opref::v1

@@ -22,3 +22,18 @@ struct MatMul {
 };
 
 }  // namespace opref::v1
+
+namespace opref::v17 {
+
+/// Multiplies each group of rows with a matrix of its own. @see GroupedMatMul_17.md
+struct GroupedMatMul {
+  static constexpr Signature signature{
+      "GroupedMatMul-17", "(mat_a: T, mat_b: T, offsets?: i32|i64) -> (output: T), T: numeric"};
+  static constexpr Accuracy accuracy = Accuracy::sum;
+
+  static Types infer(Operands in);
+  static void evaluate(Inputs in, Outputs out);
+  static int64_t terms(Inputs in);
+};
+
+}  // namespace opref::v17

@@ -3,8 +3,12 @@
 import itertools
 from collections.abc import Iterator
 
+import numpy as np
+
+from opref import _core
 from opref._core import Schema
-from opref.cases.layouts import Layout, layouts_for
+from opref.arrays import REAL_TYPES, Array, element_type_of
+from opref.cases.layouts import Data, Layout, layouts_for
 
 
 @layouts_for("MatMul-1")
@@ -86,3 +90,25 @@ def group_convolution(_: Schema) -> Iterator[Layout]:
     yield Layout("no_batch", (0, 2, 3), (2, 1, 1, 2))
     yield Layout("depthwise_block", (1, 48, 28, 28), (48, 1, 1, 3, 3), **padded).large()
     yield Layout("grouped_block", (1, 128, 14, 14), (4, 8, 32, 3, 3), **padded).large()
+
+
+def _as_bits(array: Array) -> Array:
+    element_type, values = element_type_of(array), _core.convert(array, "f64")
+    bits = values > 0 if element_type in REAL_TYPES else values % 2
+    return _core.convert(bits.astype(np.float64), element_type)
+
+
+@layouts_for("BinaryConvolution-1")
+def binary_convolution(_: Schema) -> Iterator[Layout]:
+    def layout(name: str, data: tuple[int, ...], filters: tuple[int, ...], **more: object) -> Layout:
+        return Layout(name, Data(data, adjust=_as_bits), Data(filters, is_constant=True), **more)
+
+    padded = {"pads_begin": [1, 1], "pads_end": [1, 1]}
+    yield layout("ones_around", (1, 3, 3, 4), (2, 3, 3, 3), pad_value=1.0, **padded)
+    yield layout("zeros_around", (2, 2, 3, 3), (3, 2, 2, 3), pad_value=0.0, **padded)
+    yield layout("dilated", (1, 9, 6, 7), (2, 9, 2, 2), strides=[1, 2], dilations=[3, 2])
+    for mode in ("same_upper", "same_lower", "valid"):
+        window = {"strides": [2, 2], "auto_pad": mode, "pad_value": 1.0}
+        yield layout(mode, (1, 2, 5, 6), (2, 2, 2, 3), **window, **padded)
+    yield layout("no_batch", (0, 2, 3, 3), (2, 2, 2, 2))
+    yield layout("block", (1, 70, 14, 14), (24, 70, 3, 3), pad_value=1.0, **padded).large()

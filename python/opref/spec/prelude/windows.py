@@ -1,7 +1,8 @@
 """The windows of convolutions and pools."""
 
+import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from opref.arrays import Array
@@ -49,6 +50,40 @@ def sliding(
             after = padding - before
         axes.append(WindowAxis(extent, count, stride, dilation, before, after))
     return axes
+
+
+def transposed_sliding(
+    extents: Sequence[int],
+    taps: Sequence[int],
+    output_shape: Array | None,
+    *,
+    output_padding: Sequence[int] = (),
+    auto_pad: str = "explicit",
+    **attributes: Any,
+) -> list[WindowAxis]:
+    """The window of a transposed convolution on data of these extents. It slides over the output."""
+    lists = "explicit" if auto_pad == "explicit" else "valid"
+    axes = []
+    for i, axis in enumerate(sliding(extents, taps, auto_pad=lists, **attributes)):
+        full = (axis.extent - 1) * axis.stride + (axis.taps - 1) * axis.dilation + 1
+        full += output_padding[i] if output_padding else 0
+        extent = full - axis.pad_begin - axis.pad_end if output_shape is None else output_shape[i]
+        cropped = max(full - extent, 0)
+        halves = {"same_upper": cropped - cropped // 2, "same_lower": cropped // 2}
+        before = halves.get(auto_pad, axis.pad_begin)
+        axes.append(replace(axis, extent=extent, pad_begin=before, pad_end=full - extent - before))
+    return axes
+
+
+def arrivals(
+    window: Sequence[WindowAxis], extents: Sequence[int], position: Sequence[int]
+) -> list[tuple[tuple[int, ...], ...]]:
+    """Each pair of a position within the extents and a tap whose `sources` are `position`."""
+    pairs = [
+        [(i, t) for i in range(extent) for t in range(axis.taps) if sources([axis], [i], [t]) == [o]]
+        for axis, extent, o in zip(window, extents, position, strict=True)
+    ]
+    return [tuple(zip(*choice, strict=True)) for choice in itertools.product(*pairs)]
 
 
 def window_count(axis: WindowAxis, rounding_type: str) -> int:
