@@ -44,7 +44,8 @@ class SteppedSum {
         output_(std::move(output)),
         inner_(std::move(inner)) {
     for (const int64_t extent : contractor_.shape(inner_)) terms_ *= static_cast<double>(extent);
-    for (Labelled& operand : operands_) operand.tensor = converted(operand.tensor, ElementType::f64);
+    for (Labelled& operand : operands_)
+      operand.tensor = converted(operand.tensor, ElementType::f64);
   }
 
   /// The sums, to be rounded to `type`. Those of two operands are settled.

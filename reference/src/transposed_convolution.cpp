@@ -1,5 +1,6 @@
-// The outputs that the same taps reach form boxes with the stride as their step. Each box is a plain
-// convolution with those taps, so neither the gaps between the data nor padding are multiplied.
+// The outputs that the same taps reach form boxes with the stride as their step. Each box is a
+// plain convolution with those taps, so neither the gaps between the data nor padding are
+// multiplied.
 
 #include <algorithm>
 #include <numeric>

@@ -76,7 +76,9 @@ std::optional<Verdict> screen_output(const Run& run, const Simulation& simulatio
         result.outlier, std::abs(error) / result.outlier_score * outlier_limit,
         "the screen, for one element");
   }
-  if (result.error > 0 && result.noise >= result.size) return std::nullopt;
+  // After bounds that decided nothing, a pass must at least rule out a result of zeros.
+  const double tolerated = result.noise * (bounded == Bounded::accepted ? screen_limit : 1);
+  if (result.error > 0 && tolerated >= result.size) return std::nullopt;
   return verdict;
 }
 

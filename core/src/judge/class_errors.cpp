@@ -58,9 +58,11 @@ Tensor stored_steps_error(const Application& op, const Tensor& magnitude) {
   const double growth = std::expm1(2 * steps * std::log1p(unit_roundoff(stored)));
   const double limit = exact_sum_limit(op, stored);
   const double least = std::max(ulp(stored, 0), least_normal(op.compute_type()));
-  return map([&](double size, double reach) {
+  return map(
+      [&](double size, double reach) {
         return (size > limit ? growth * size : 0) + steps * least * reach;
-      }, magnitude, step_magnitudes(op));
+      },
+      magnitude, step_magnitudes(op));
 }
 
 }  // namespace
@@ -130,11 +132,9 @@ Tensor typical_sum_error(const Application& op, const Ball& result) {
   const double steps = stored_steps(op);
   const double roundings =
       terms + 2 + (steps > 0 ? steps * std::pow(unit_roundoff(step_type(op)) / u, 2) : 0);
-  return map(
-      [&](double y, double squares) {
-        return u * std::sqrt(roundings * (y * y + squares / divisor));
-      },
-      result.center, op.on_data([](double x) { return x * x; }));
+  return map([&](double y,
+                 double squares) { return u * std::sqrt(roundings * (y * y + squares / divisor)); },
+             result.center, op.on_data([](double x) { return x * x; }));
 }
 
 }  // namespace opref::judge

@@ -95,8 +95,9 @@ void bind_extents(const Labels& labels, const PartialShape& shape, Binding& bind
   }
   for (const auto& [label, extent] : own) {
     Dimension& common = binding.extents.try_emplace(label, 1).first->second;
-    common = require(broadcast(common, extent), "C6", "the extents {} and {} of {} do not broadcast",
-                     common, extent, label_name(label));
+    common =
+        require(broadcast(common, extent), "C6", "the extents {} and {} of {} do not broadcast",
+                common, extent, label_name(label));
   }
 }
 

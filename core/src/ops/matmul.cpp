@@ -57,10 +57,10 @@ namespace opref::v17 {
 Types GroupedMatMul::infer(Operands in) {
   const bool has_offsets = in.size() > 2;
   const PartialShape& a = in[0].shape();
-  require((a.can_have_rank(3) || (has_offsets && a.can_have_rank(2))) &&
-              in[1].shape().can_have_rank(3),
-          "C1", "{} and {} are no operands {} offsets", a, in[1].shape(),
-          has_offsets ? "with" : "without");
+  require(
+      (a.can_have_rank(3) || (has_offsets && a.can_have_rank(2))) && in[1].shape().can_have_rank(3),
+      "C1", "{} and {} are no operands {} offsets", a, in[1].shape(),
+      has_offsets ? "with" : "without");
   if (has_offsets && !a.has_rank()) return {PartialShape::unknown_rank()};
   const PartialShape b = in[1].shape().or_rank(3);
   Dimensions result = a.or_rank(3).dimensions();

@@ -15,7 +15,7 @@ Interval full_extent(const TransposedSliding& sliding, size_t axis, Dimension in
                      Dimension taps) {
   const reference::WindowAxis step = sliding.along(axis);
   const int64_t added = sliding.output_padding.empty() ? 0 : sliding.output_padding[axis];
-  return (input - 1) * step.stride + (maximum(taps, 1) - 1) * step.dilation + 1 + added;
+  return maximum(input - 1, 0) * step.stride + (maximum(taps, 1) - 1) * step.dilation + 1 + added;
 }
 
 /// The data's rank, if anything tells. The filters have `group_axes` more.
@@ -47,8 +47,8 @@ Dimension output_channels(Dimension channels, const Dimensions& filters) {
   }
   const Dimension taken = filters[0] * filters[1];
   if (!intersect(channels, taken)) groups.reset();
-  return filters[2] *
-         require(groups, "C2", "the data has {} channels, but the filters take {}", channels, taken);
+  return filters[2] * require(groups, "C2", "the data has {} channels, but the filters take {}",
+                              channels, taken);
 }
 
 PartialShape transposed_shape(const TransposedSliding& sliding, Operands in, size_t group_axes) {
@@ -73,8 +73,8 @@ PartialShape transposed_shape(const TransposedSliding& sliding, Operands in, siz
   for (size_t axis = 0; axis < axes; ++axis) {
     require(filters[axis + 3].max >= 1, "C4", "the window is empty along spatial axis {}", axis);
     const Interval full = full_extent(sliding, axis, data[axis + 2], filters[axis + 3]);
-    require(full.min <= max_elements, "C6", "spatial axis {} has {} positions before cropping", axis,
-            full.min);
+    require(full.min <= max_elements, "C6", "spatial axis {} has {} positions before cropping",
+            axis, full.min);
     const reference::WindowAxis step = sliding.along(axis);
     const Interval extent = given.empty() ? full - step.pad_begin - step.pad_end : given[axis];
     require(extent.max >= 0, given.empty() ? "C4" : "C5",

@@ -14,6 +14,7 @@ struct Einsum {
   std::string equation;
 
   void attributes(auto& visit) { visit("equation", equation, required); }
+  void spell_out(Operands /*in*/) { std::erase(equation, ' '); }
   Types infer(Operands in) const;
   void evaluate(Inputs in, Outputs out) const;
   int64_t terms(Inputs in) const;

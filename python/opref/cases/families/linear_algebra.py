@@ -24,7 +24,7 @@ def einsum(_: Schema) -> Iterator[Layout]:
     yield Layout("broadcast", (1, 4, 1), (3, 4, 5), equation="bij,bij->b")
     yield Layout("lone_sums", (3, 2, 4), (2, 3, 2), equation="iax,ayk->ik")
     yield Layout("scalar", (), (5,), equation=",i->i")
-    yield Layout("three", (2, 5), (5, 3, 2), (5, 3), equation="ab,bcd,bc->ca").swept()
+    yield Layout("three", (2, 7), (7, 3, 2), (7, 3), equation="ab,bcd,bc->ca").swept()
     yield Layout("ring", (2, 3), (2, 4), (3, 2), (4, 2), equation="ab,cd,bc,da->")
     yield Layout("no_terms", (2, 0), (0, 3), equation="ij,jk->ik")
     yield Layout("attention", (2, 33, 4, 48), (2, 35, 4, 48), equation="bqhd,bkhd->bhqk").large()
@@ -48,8 +48,10 @@ def _well_conditioned(array: Array) -> Array:
     order = values.shape[-1]
     finite = np.where(np.isfinite(values), values, 0)
     rest = finite / np.abs(finite).max(initial=2.0**-1000) * 2 / max(order, 2)
-    dominant = np.roll(np.diag(np.resize([4.0, -3.0, 3.0], order)), 1, axis=1)
-    return _core.convert(np.where(finite == values, rest + dominant, values), element_type_of(array))
+    dominant = np.roll(np.diag(np.resize([3.0, -3.0, 6.0], order)), 1, axis=1)
+    return _core.convert(
+        np.where(finite == values, rest + dominant, values), element_type_of(array)
+    )
 
 
 @layouts_for("Inverse-14")
@@ -65,4 +67,4 @@ def inverse(_: Schema) -> Iterator[Layout]:
     yield Layout("no_batch", (0, 2, 2))
     yield Layout("no_rows", (2, 0, 0))
     yield Layout("dominant", matrices(2, 70, 70)).large()
-    yield Layout("general", (8, 12, 12)).large()
+    yield Layout("general", (16, 12, 12)).large()

@@ -100,7 +100,9 @@ def _as_bits(array: Array) -> Array:
 
 @layouts_for("BinaryConvolution-1")
 def binary_convolution(_: Schema) -> Iterator[Layout]:
-    def layout(name: str, data: tuple[int, ...], filters: tuple[int, ...], **more: object) -> Layout:
+    def layout(
+        name: str, data: tuple[int, ...], filters: tuple[int, ...], **more: object
+    ) -> Layout:
         return Layout(name, Data(data, adjust=_as_bits), Data(filters, is_constant=True), **more)
 
     padded = {"pads_begin": [1, 1], "pads_end": [1, 1]}

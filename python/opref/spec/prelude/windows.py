@@ -65,7 +65,7 @@ def transposed_sliding(
     lists = "explicit" if auto_pad == "explicit" else "valid"
     axes = []
     for i, axis in enumerate(sliding(extents, taps, auto_pad=lists, **attributes)):
-        full = (axis.extent - 1) * axis.stride + (axis.taps - 1) * axis.dilation + 1
+        full = max(axis.extent - 1, 0) * axis.stride + (axis.taps - 1) * axis.dilation + 1
         full += output_padding[i] if output_padding else 0
         extent = full - axis.pad_begin - axis.pad_end if output_shape is None else output_shape[i]
         cropped = max(full - extent, 0)
@@ -80,7 +80,12 @@ def arrivals(
 ) -> list[tuple[tuple[int, ...], ...]]:
     """Each pair of a position within the extents and a tap whose `sources` are `position`."""
     pairs = [
-        [(i, t) for i in range(extent) for t in range(axis.taps) if sources([axis], [i], [t]) == [o]]
+        [
+            (i, t)
+            for i in range(extent)
+            for t in range(axis.taps)
+            if sources([axis], [i], [t]) == [o]
+        ]
         for axis, extent, o in zip(window, extents, position, strict=True)
     ]
     return [tuple(zip(*choice, strict=True)) for choice in itertools.product(*pairs)]
