@@ -54,6 +54,12 @@ def nans_redone_in_f32(function, x, filters, **attributes):
     return torch.where(y.isnan(), function(x.float(), filters.float(), **attributes).to(y.dtype), y)
 
 
+def windows_added_in_f32(function, x, filters, *shape, **attributes):
+    if x.dtype not in {torch.float16, torch.bfloat16}:
+        return function(x, filters, *shape, **attributes)
+    return function(x.float(), filters.float(), *shape, **attributes).to(x.dtype)
+
+
 def counted_in_python(_, start, stop, step):
     return torch.tensor(range(start.item(), stop.item(), step.item()), dtype=start.dtype)
 
@@ -77,6 +83,10 @@ FAULTS = [
     *(
         Fault(op, [f"{op}/*/nan", f"{op}/*/infinity"], nans_redone_in_f32)
         for op in ("Convolution-1", "GroupConvolution-1")
+    ),
+    *(
+        Fault(op, [f"{op}/*"], windows_added_in_f32)
+        for op in ("ConvolutionBackpropData-1", "GroupConvolutionBackpropData-1")
     ),
     Fault("Range-1", ["Range-1/i64/whole_span*"], counted_in_python),
     Fault("Convert-1", ["Convert-1/*_f8e4m3/*"], nan_on_overflow),

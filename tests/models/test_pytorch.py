@@ -106,6 +106,11 @@ def test_prod_accumulates_in_16_bits(dtype):
     assert abs(product / (1 + eps) ** 1000 - 1) > 10 * eps
 
 
+def test_transposed_convolution_adds_its_windows_in_16_bits():
+    x = torch.tensor([[[2.0**-11, 1, 2.0**-11]]], dtype=torch.float16)
+    assert F.conv_transpose1d(x, torch.ones_like(x))[0, 0, 2] == 1
+
+
 def test_prelu_multiplies_zero_by_the_slope():
     assert F.prelu(torch.tensor([0.0]), torch.tensor([inf])).isnan()
 

@@ -5,10 +5,10 @@ import re
 
 import numpy as np
 import pytest
-from python.test_known_faults import NAMES, as_model
 
 import opref
 from opref import ops
+from python.test_known_faults import NAMES, as_model
 from support import assert_same
 
 # Each row: the call, an answer, and the verdict on it.

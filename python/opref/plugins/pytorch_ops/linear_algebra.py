@@ -1,9 +1,12 @@
 """Einsum and Inverse."""
 
-from opref.plugins.pytorch_ops.common import Function, Tensor, torch
+from opref.plugins.pytorch_ops.common import Function, Tensor, refuse_if, torch
 
 
 def einsum(*inputs: Tensor, equation: str) -> Tensor:
+    # A step that sums widens its integers, which the next step then rejects.
+    is_widened = not inputs[0].is_floating_point() and inputs[0].dtype != torch.int64
+    refuse_if(is_widened and len(inputs) > 1, "an Einsum of several such integer tensors")
     return torch.einsum(equation, *inputs)
 
 

@@ -61,7 +61,7 @@ def transposed_sliding(
     auto_pad: str = "explicit",
     **attributes: Any,
 ) -> list[WindowAxis]:
-    """The window of a transposed convolution on data of these extents. It slides over the output."""
+    """The window of a transposed convolution on such data. It slides over the output."""
     lists = "explicit" if auto_pad == "explicit" else "valid"
     axes = []
     for i, axis in enumerate(sliding(extents, taps, auto_pad=lists, **attributes)):
