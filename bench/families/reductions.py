@@ -18,5 +18,21 @@ def benchmarks(_: np.random.Generator) -> list[Benchmark]:
         ),
         rounded("ReduceSum", lambda x: ops.reduce_sum(x, [1]), tokens),
         rounded("ReduceMean", lambda x: ops.reduce_mean(x, [2, 3])),
+        rounded("ReduceL1", lambda x: ops.reduce_l1(x, [2]), tokens),
+        rounded("ReduceL2", lambda x: ops.reduce_l2(x, [2]), tokens),
+        exact(
+            "ReduceLogicalAnd",
+            lambda x: ops.reduce_logical_and(x, [2]),
+            tokens,
+            prepare=lambda x: x < 3,
+        ),
+        exact(
+            "ReduceLogicalOr",
+            lambda x: ops.reduce_logical_or(x, [1]),
+            tokens,
+            prepare=lambda x: x > 3,
+        ),
+        rounded("CumSum", lambda x: ops.cum_sum(x, 2), tokens),
+        rounded("CumSum across", lambda x: ops.cum_sum(x, 1), tokens),
         rounded("ReduceProd", lambda x: ops.reduce_prod(x, [1])),
     ]

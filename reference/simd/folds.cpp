@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "simd/lanes.h"
+#include "simd/scans.h"
 
 namespace opref::simd::OPREF_LEVEL {
 namespace {
@@ -66,6 +67,15 @@ struct CheckedSum {
   }
 };
 
+template <class Rule>
+struct Absolute : Rule {
+  static void add(Partial<double>& p, Reals x) { Rule::add(p, abs(x)); }
+};
+
+struct SquareSum : Sum {
+  static void add(Partial<double>& p, Reals x) { Sum::add(p, x * x); }
+};
+
 /// Keeps a finite, non-zero value from 1 up to 2 in size, so that no step leaves double's range.
 struct Product {
   static constexpr double identity = 1;
@@ -98,6 +108,16 @@ struct LongSum {
     const Words low = p.value + later.value;
     const Words high = p.note + later.note;
     p = {low, select(low < later.value, high + word(1), high)};
+  }
+};
+
+struct SignedAbsoluteSum {
+  static constexpr uint64_t identity = 0;
+  static void add(Partial<uint64_t>& p, Words x) {
+    p.value = p.value + select(word(0) - x < x, word(0) - x, x);
+  }
+  static void merge(Partial<uint64_t>& p, Partial<uint64_t> later) {
+    p.value = p.value + later.value;
   }
 };
 
@@ -330,14 +350,20 @@ constexpr FoldLoops folds{
     .bounded_sum = fold_of<BoundedSum>(),
     .checked_sum = fold_of<CheckedSum>(),
     .product = fold_of<Product>(),
+    .bounded_absolute_sum = fold_of<Absolute<BoundedSum>>(),
+    .checked_absolute_sum = fold_of<Absolute<CheckedSum>>(),
+    .square_sum = fold_of<SquareSum>(),
     .reals = order_folds<RealExtreme<true>, RealExtreme<false>>(),
     .signed_sum = fold_of<LongSum<true>>(),
     .unsigned_sum = fold_of<LongSum<false>>(),
     .wrapping_product = fold_of<WrappingProduct>(),
+    .signed_absolute_sum = fold_of<SignedAbsoluteSum>(),
     .signed_integers =
         order_folds<IntegerExtreme<true, sign_bit>, IntegerExtreme<false, sign_bit>>(),
     .unsigned_integers = order_folds<IntegerExtreme<true, 0>, IntegerExtreme<false, 0>>(),
     .divide_sums = divide_sums,
+    .scan = scan,
+    .compensate_scan = compensate_scan,
 };
 
 }  // namespace

@@ -49,17 +49,28 @@ struct FoldLoops {
   Fold<double> bounded_sum;  ///< Notes the sum of the terms' absolute values.
   Fold<double> checked_sum;  ///< Notes the sum of what each addition lost, in absolute value.
   Fold<double> product;      ///< The result is the value times 2 to the power of the note.
+  Fold<double> bounded_absolute_sum;  ///< `bounded_sum` of the absolute values.
+  Fold<double> checked_absolute_sum;  ///< `checked_sum` of them.
+  Fold<double> square_sum;
   OrderFolds<double> reals;
 
   Fold<uint64_t> signed_sum;    ///< The note is the upper half of 128 bits.
   Fold<uint64_t> unsigned_sum;  ///< Likewise.
   Fold<uint64_t> wrapping_product;
+  Fold<uint64_t> signed_absolute_sum;  ///< Wraps.
   OrderFolds<uint64_t> signed_integers;
   OrderFolds<uint64_t> unsigned_integers;
 
   /// Divides sums by whole numbers. Each note, a bound on the error, becomes one on the quotient's,
   /// or 0 if it is sure to round to f32 and narrower floats as the exact one does.
   void (*divide_sums)(const double* divisors, FoldState<double> sums);
+
+  /// Running sums of `width` interleaved lines: `sums[width + i]` becomes `sums[i] + terms[i]`.
+  void (*scan)(const double* terms, int64_t width, int64_t count, double* sums);
+  /// Follows `scan`: runs `lows` likewise on what each addition lost, and replaces each term by its
+  /// two sums together, rounded to odd. Returns what the additions to `lows` lost in all.
+  double (*compensate_scan)(double* terms, int64_t width, int64_t count, const double* sums,
+                            double* lows);
 };
 
 }  // namespace opref::simd

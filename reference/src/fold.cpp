@@ -128,7 +128,8 @@ void fold_short_runs(const simd::Fold<Word>& rule, const Terms& terms, Folded<Wo
 
 }  // namespace
 
-void Terms::load(int64_t result, int64_t first, int64_t count, double* values) const {
+template <class Word>
+void Terms::load(int64_t result, int64_t first, int64_t count, Word* values) const {
   const int64_t first_run = first / length;
   Block<int64_t> starts;
   list_starts(first_run, ceil_div(first + count, length) - first_run, starts.data());
@@ -165,6 +166,8 @@ void fold(const simd::Fold<Word>& rule, const Terms& terms, Folded<Word>& folded
   for (int64_t i = 1; i < pieces; ++i) merge(rule, parts[i], terms.results, folded);
 }
 
+template void Terms::load(int64_t, int64_t, int64_t, double*) const;
+template void Terms::load(int64_t, int64_t, int64_t, uint64_t*) const;
 template void fold(const simd::Fold<double>&, const Terms&, Folded<double>&);
 template void fold(const simd::Fold<uint64_t>&, const Terms&, Folded<uint64_t>&);
 

@@ -29,7 +29,8 @@ struct Terms {
   int64_t per_result() const { return runs * length; }
 
   /// Reads up to `block_size` terms of one result, from term `first` on.
-  void load(int64_t result, int64_t first, int64_t count, double* values) const;
+  template <class Word>
+  void load(int64_t result, int64_t first, int64_t count, Word* values) const;
 };
 
 /// The partial results of a fold; simd/folds.h says what they mean.

@@ -28,6 +28,14 @@ void reduce_prod(const Tensor& data, AxisSet axes, Tensor& out) {
   reduce(data, axes, &store_products, out);
 }
 
+void reduce_l1(const Tensor& data, AxisSet axes, Tensor& out) {
+  reduce(data, axes, &store_absolute_sums, out);
+}
+
+void reduce_l2(const Tensor& data, AxisSet axes, Tensor& out) {
+  reduce(data, axes, &store_norms, out);
+}
+
 void reduce_max(const Tensor& data, AxisSet axes, Tensor& out) {
   reduce(data, axes, &store_maxima, out);
 }

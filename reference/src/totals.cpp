@@ -27,7 +27,14 @@ void store_values(const simd::Fold<Word>& rule, const Terms& terms, Tensor& out,
   store(folded.values.data(), terms.results, out, first);
 }
 
-void store_real_means(const Terms& terms, const double* divisors, Tensor& out, int64_t first) {
+/// Whether the terms of a sum count with their signs.
+enum class Signs : uint8_t { kept, dropped };
+
+void store_real_means(const Terms& terms, Signs signs, const double* divisors, Tensor& out,
+                      int64_t first) {
+  const bool is_absolute = signs == Signs::dropped;
+  const auto& bounded = is_absolute ? folds().bounded_absolute_sum : folds().bounded_sum;
+  const auto& checked = is_absolute ? folds().checked_absolute_sum : folds().checked_sum;
   const ElementType type = out.type();
   const int64_t count = terms.per_result();
   Folded<double> sums;
@@ -43,19 +50,26 @@ void store_real_means(const Terms& terms, const double* divisors, Tensor& out, i
   };
   int64_t found = terms.results;
   if (type == ElementType::f64) {
-    found = attempt(folds().sum, 1);
+    found = attempt(is_absolute ? bounded : folds().sum, 1);
   } else if (least_bounded_terms <= count && count <= most_bounded_terms) {
-    found = attempt(folds().bounded_sum, static_cast<double>(count) * unit_roundoff);
+    found = attempt(bounded, static_cast<double>(count) * unit_roundoff);
   }
-  if (found * retry_cost > terms.results) found = attempt(folds().checked_sum, 1);
+  if (found * retry_cost > terms.results) found = attempt(checked, 1);
 
   for (const int32_t i : std::span(undecided).first(found)) {
     const auto source = [&](int64_t term, int64_t size, double* values) {
       terms.load(i, term, size, values);
+      for (int64_t k = 0; is_absolute && k < size; ++k) values[k] = std::abs(values[k]);
     };
     sums.values[i] = settled_sum(count, source, type, divisors[i]);
   }
   store(sums.values.data(), terms.results, out, first);
+}
+
+void store_real_sums(const Terms& terms, Signs signs, Tensor& out, int64_t first) {
+  Block<double> ones;
+  std::fill_n(ones.data(), terms.results, 1);
+  store_real_means(terms, signs, ones.data(), out, first);
 }
 
 void store_integer_means(const Terms& terms, const double* divisors, Tensor& out, int64_t first) {
@@ -73,13 +87,18 @@ void store_integer_means(const Terms& terms, const double* divisors, Tensor& out
 
 void store_sums(const Terms& terms, Tensor& out, int64_t first) {
   if (!is_real(out.type())) return store_values(folds().unsigned_sum, terms, out, first);
-  Block<double> ones;
-  std::fill_n(ones.data(), terms.results, 1);
-  store_real_means(terms, ones.data(), out, first);
+  store_real_sums(terms, Signs::kept, out, first);
+}
+
+void store_absolute_sums(const Terms& terms, Tensor& out, int64_t first) {
+  if (is_real(out.type())) return store_real_sums(terms, Signs::dropped, out, first);
+  store_values(is_signed(out.type()) ? folds().signed_absolute_sum : folds().unsigned_sum, terms,
+               out, first);
 }
 
 void store_means(const Terms& terms, const double* divisors, Tensor& out, int64_t first) {
-  (is_real(out.type()) ? store_real_means : store_integer_means)(terms, divisors, out, first);
+  if (!is_real(out.type())) return store_integer_means(terms, divisors, out, first);
+  store_real_means(terms, Signs::kept, divisors, out, first);
 }
 
 void store_products(const Terms& terms, Tensor& out, int64_t first) {

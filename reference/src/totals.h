@@ -16,6 +16,13 @@ void store_sums(const Terms& terms, Tensor& out, int64_t first);
 /// and 0 if the divisor is.
 void store_means(const Terms& terms, const double* divisors, Tensor& out, int64_t first);
 
+/// Likewise, the sums of the absolute values.
+void store_absolute_sums(const Terms& terms, Tensor& out, int64_t first);
+
+/// Correctly rounded roots of the sums of squares; in f64, made in double without overflow or
+/// underflow on the way. An integer root is exact before it truncates and wraps.
+void store_norms(const Terms& terms, Tensor& out, int64_t first);
+
 /// Products made in double with an unbounded exponent. Integers wrap.
 void store_products(const Terms& terms, Tensor& out, int64_t first);
 

@@ -6,12 +6,15 @@
 #include "opref/runtime/evaluate.h"
 #include "src/judge/acceptance.h"
 #include "src/judge/class_errors.h"
+#include "src/judge/rules.h"
 #include "src/judge/run.h"
 
 namespace opref::judge {
 namespace {
 
 constexpr int64_t least_outputs = 100;
+/// The running sums of one line share their errors, so they count as one sample.
+constexpr double least_lines = 8;
 constexpr double most_total_roundoff = 0.3;
 
 bool is_lone_sum(const Run& run) {
@@ -36,6 +39,8 @@ void judge_aggregate(const Run& run, const Ball& result, Verdict& verdict) {
   }
   const Application sum(run.source(0).op, operands, run.profile);
   if (sum.terms() * unit_roundoff(sum.compute_type()) > most_total_roundoff) return;
+  const bool is_running = rules_for(sum.op()).term_counts != nullptr;
+  if (is_running && static_cast<double>(result.center.size()) < least_lines * sum.terms()) return;
 
   const Acceptance bound(result, run.outputs[0], run.profile);
   const double floor = 2 * sum.terms() * least_normal(sum.compute_type());

@@ -4,6 +4,7 @@
 
 #include "src/judge/acceptance.h"
 #include "src/judge/propagator.h"
+#include "src/judge/rules.h"
 #include "src/judge/run.h"
 
 namespace opref::judge {
@@ -12,7 +13,10 @@ namespace {
 /// The outputs' balls under one allowance, propagated when they are first needed.
 class Bounds {
  public:
-  Bounds(const Run& run, const Allowance& allowance) : run_(&run), propagator_(allowance) {}
+  Bounds(const Run& run, const Allowance& allowance)
+      : run_(&run), allowance_(allowance), propagator_(allowance) {}
+
+  const Allowance& allowance() const { return allowance_; }
 
   const Ball& ball(size_t output) {
     if (balls_.empty()) balls_ = propagator_.run(run_->model, run_->exact_inputs);
@@ -43,6 +47,7 @@ class Bounds {
 
  private:
   const Run* run_;
+  Allowance allowance_;
   Propagator propagator_;
   Balls balls_;
   std::optional<Acceptance> acceptance_;
@@ -93,6 +98,9 @@ class BoundJudge {
     for (size_t output = 0; output < run_.outputs.size(); ++output) judge_output(output);
     conclude();
     if (verdict_.outcome != Outcome::fail) judge_aggregate(run_, strict_.ball(0), verdict_);
+    if (verdict_.outcome != Outcome::fail && run_.chooses && !strict_.lost_track()) {
+      judge_choices(run_, stepwise_.allowance(), lenient_.allowance(), verdict_);
+    }
     return verdict_;
   }
 
@@ -116,10 +124,20 @@ class BoundJudge {
     return verdict;
   }
 
+  /// The size of an output's elements: a bound that reaches it proves nothing. None for a lone op
+  /// with a check of its own, whose bounds need prove nothing.
+  std::optional<double> typical_size(size_t output) {
+    if (run_.arithmetic_nodes <= 1 && rules_for(run_.source(output).op).check != nullptr) {
+      return std::nullopt;
+    }
+    const Ball& ball = strict_.ball(output);
+    return is_real(ball.type) ? root_mean_square(ball.center) : unbounded;
+  }
+
   void judge_output(size_t output) {
     const Ball& ball = strict_.ball(output);
     const Acceptance& strict = strict_.acceptance(output);
-    const double typical = is_real(ball.type) ? root_mean_square(ball.center) : unbounded;
+    const std::optional<double> typical = typical_size(output);
     const Tensor& actual = run_.outputs[output];
     const bool has_reference =
         !run_.reference.empty() && run_.reference[output].shape() == actual.shape();
@@ -147,8 +165,7 @@ class BoundJudge {
     }
   }
 
-  /// `typical` is the size of the output's elements: a bound that reaches it proves nothing.
-  Witness judge_element(size_t output, int64_t i, double typical) {
+  Witness judge_element(size_t output, int64_t i, std::optional<double> typical) {
     const bool needs_steps = !strict_.accepts(output, i) && stepwise_.accepts(output, i);
     const Acceptance& bound = (needs_steps ? stepwise_ : strict_).acceptance(output);
     const double excess = bound.excess(i);
@@ -160,7 +177,9 @@ class BoundJudge {
 
     if (strict_.lost_track()) return witness(Outcome::inconclusive);
     if (bound.accepts(i)) {
-      if (bound.radius(i) > 0 && bound.radius(i) >= typical) return witness(Outcome::inconclusive);
+      if (typical && bound.radius(i) > 0 && bound.radius(i) >= *typical) {
+        return witness(Outcome::inconclusive);
+      }
       Witness accepted = witness(Outcome::pass, convention_within_bound(output, bound, i));
       accepted.weight.first = std::isfinite(bound.actual(i)) ? std::min(share, 1.0) : 0;
       return accepted;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "src/judge/rules.h"
+
 namespace opref::judge {
 namespace {
 
@@ -47,6 +49,11 @@ double exact_sum_limit(const Application& op, ElementType compute) {
   return std::min(term_grain / unit_roundoff(compute), traits(compute).largest);
 }
 
+Tensor term_counts(const Application& op, const Ball& result) {
+  const auto own = rules_for(op.op()).term_counts;
+  return own != nullptr ? own(op) : filled(result.shape(), op.terms());
+}
+
 }  // namespace
 
 Tensor exact_error(const Application& op, const Ball& result) {
@@ -79,26 +86,23 @@ Tensor function_error(const Application& op, const Ball& result) {
 Tensor sum_error(const Application& op, const Ball& result, const Tensor& magnitude) {
   const ElementType compute = op.compute_type();
   const bool is_mean = op.op().type().accuracy == Accuracy::mean;
-  const double growth = std::expm1((op.terms() + 2) * std::log1p(roundoff(op)));
+  const double log_growth = std::log1p(roundoff(op));
   const double limit = exact_sum_limit(op, compute) / (is_mean ? op.terms() : 1);
   const double floor = least_normal(compute);
-  const auto bound = [&](double y, double size) {
-    if (size > limit) return growth * size + floor;
+  const auto bound = [&](double y, double size, double terms) {
+    if (size > limit) return std::expm1((terms + 2) * log_growth) * size + floor;
     return is_mean ? division_ulps * ulp(compute, y) : 0;
   };
-  return map(bound, result.center, magnitude);
+  return map(bound, result.center, magnitude, term_counts(op, result));
 }
 
 Tensor typical_sum_error(const Application& op, const Ball& result) {
-  const double terms = op.terms();
   // A mean of squares has divided by the count once, and its terms' squares need it twice.
-  const double divisor = op.op().type().accuracy == Accuracy::mean ? terms : 1;
+  const double divisor = op.op().type().accuracy == Accuracy::mean ? op.terms() : 1;
   const double u = roundoff(op);
-  return map(
-      [&](double y, double squares) {
-        return u * std::sqrt((terms + 2) * (y * y + squares / divisor));
-      },
-      result.center, op.on_data([](double x) { return x * x; }));
+  return map([&](double y, double squares,
+                 double terms) { return u * std::sqrt((terms + 2) * (y * y + squares / divisor)); },
+             result.center, op.on_data([](double x) { return x * x; }), term_counts(op, result));
 }
 
 }  // namespace opref::judge

@@ -69,7 +69,9 @@ std::optional<Tensor> real_result(const Application& op, const Ball& out) {
   if (!computes || !ports.outputs[0].types[static_cast<size_t>(ElementType::f64)]) {
     return std::nullopt;
   }
-  return op.on_data([](double x) { return x; });
+  Tensor real = op.on_data([](double x) { return x; });
+  // Double merges some 64-bit integers, which can change a shape that depends on the data.
+  return real.shape() == out.shape() ? std::optional(std::move(real)) : std::nullopt;
 }
 
 void open_unspecified(const Application& op, Balls& out) {

@@ -13,6 +13,12 @@ namespace {
 /// Bounds stay useful through one sum and its neighbours.
 constexpr int64_t most_bounded_nodes = 8;
 
+/// The screen knows only the reference's choice among valid answers, so it cannot fail another.
+std::optional<Verdict> screened(const judge::Run& run, judge::Bounded bounded) {
+  std::optional<Verdict> verdict = judge_by_screen(run, bounded);
+  return verdict && run.chooses && !verdict->passed() ? std::nullopt : verdict;
+}
+
 Verdict judge_run(const judge::Run& run) {
   const bool is_large = run.sums > 1 || run.arithmetic_nodes > most_bounded_nodes;
   for (size_t i = 0; i < run.outputs.size(); ++i) {
@@ -27,14 +33,14 @@ Verdict judge_run(const judge::Run& run) {
   }
 
   if (is_large) {
-    const std::optional<Verdict> screened = judge_by_screen(run, judge::Bounded::untried);
-    return screened ? *screened : judge_by_bounds(run);
+    const std::optional<Verdict> verdict = screened(run, judge::Bounded::untried);
+    return verdict ? *verdict : judge_by_bounds(run);
   }
   Verdict bounded = judge_by_bounds(run);
   // The screen is calibrated on chains of roundings, not on one function or one sum.
   const bool is_chain = run.arithmetic_nodes > 1 || run.composites > 0;
   if (bounded.outcome != Outcome::inconclusive || !is_chain) return bounded;
-  return judge_by_screen(run, judge::Bounded::accepted).value_or(bounded);
+  return screened(run, judge::Bounded::accepted).value_or(bounded);
 }
 
 /// Only for an op alone: in a graph, its convention would excuse the faults of all the others.

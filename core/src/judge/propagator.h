@@ -26,8 +26,10 @@ class Propagator : public Stepper {
   /// Whether a rounding could have changed a shape, an axis or a branch. No bound holds after that.
   bool lost_track() const { return lost_track_; }
 
- private:
+  /// Widens an operand by the roundings that it may meet on its way to an op.
   void allow_storage(Ball& ball) const;
+
+ private:
   double flushed_below(ElementType type) const;
   Ball convert(const Application& op) const;
   Balls expand(const Op& op, Balls in);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -17,6 +18,13 @@ struct Reading {
   std::string_view convention;  ///< Empty if there is none.
   /// Whether the plugin's outputs are what the other reading gives. If not, nothing is known.
   bool explains = false;
+};
+
+/// An element that makes a plugin's outputs no valid answer, although it is within its radius.
+struct Objection {
+  size_t output;  ///< Among the op's.
+  int64_t index;
+  std::string_view rule;  ///< What holds of a valid answer.
 };
 
 /// One op's rules, in the order in which they apply. Each is optional.
@@ -43,6 +51,17 @@ struct Rules {
 
   /// For the op alone, whose outputs `out` from a plugin have failed.
   Reading (*reading)(const Op& op, Inputs in, Inputs out) = nullptr;
+
+  /// For an op with several valid answers, which its radii only enclose: holds the plugin's outputs
+  /// to each other. It applies wherever an output of the op is one of the model. `out` has the
+  /// shapes of the op's results, and no tensor for an output that the model does not give.
+  std::optional<Objection> (*check)(const Application& op, Inputs out) = nullptr;
+
+  /// For a sum whose elements differ widely in their number of terms: that number, for each.
+  Tensor (*term_counts)(const Application& op) = nullptr;
+
+  /// Whether a float result jumps where a rounding tips a comparison, as a count does.
+  bool decides = false;
 };
 
 /// Rules by name. "Gather" stands for each version that has no entry such as "Gather-8".

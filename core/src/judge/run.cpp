@@ -6,6 +6,7 @@
 #include "opref/reference/codec.h"
 #include "opref/runtime/evaluate.h"
 #include "opref/types/text.h"
+#include "src/judge/rules.h"
 
 namespace opref::judge {
 namespace {
@@ -27,6 +28,8 @@ void count_nodes(const Model& model, Run& run) {
     run.decides = run.decides || (!node.inputs.empty() && family(node.op) != "ShapeOf" &&
                                   is_real(model.type_of(node.inputs[0]).element) &&
                                   !is_real(model.type_of(node.outputs[0]).element));
+    run.decides = run.decides || rules_for(node.op).decides;
+    run.chooses = run.chooses || rules_for(node.op).check != nullptr;
     if (node.op.type().has_bodies()) {
       for (const auto& [name, value] : node.op.attributes()) {
         if (const auto* body = std::get_if<Body>(&value)) count_nodes(model_of(*body), run);

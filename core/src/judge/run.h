@@ -23,6 +23,7 @@ struct Run {
   int64_t sums = 0;
   int64_t composites = 0;
   bool decides = false;  ///< Whether an op turns reals into booleans or integers.
+  bool chooses = false;  ///< Whether an op has several valid answers.
   bool narrows = false;  ///< Whether a Convert rounds one real type to another.
 
   /// The node that computes an output.
@@ -42,6 +43,13 @@ Verdict judge_by_bounds(const Run& run);
 /// If the model is one sum, with that result, worsens the verdict where its errors are too large
 /// taken together.
 void judge_aggregate(const Run& run, const Ball& result, Verdict& verdict);
+
+struct Allowance;
+
+/// Worsens the verdict if the outputs of an op with several valid answers are none of them, even
+/// under the `lenient` allowance, or only under that.
+void judge_choices(const Run& run, const Allowance& strict, const Allowance& lenient,
+                   Verdict& verdict);
 
 /// What the bounds have said before the screen runs.
 enum class Bounded : uint8_t {

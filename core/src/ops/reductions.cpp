@@ -6,7 +6,19 @@
 namespace opref {
 namespace {
 
-AxisSet axes_of(Inputs in) { return axis_set(in[1], in[0].rank()); }
+/// A scalar takes the axes 0 and -1, and has nothing to reduce along them.
+AxisSet named_axes(const Tensor& axes, size_t rank) {
+  return rank == 0 ? AxisSet{} : axis_set(axes, rank);
+}
+
+AxisSet axes_of(Inputs in) { return named_axes(in[1], in[0].rank()); }
+
+void check_axes_of_scalar(const Operand& axes) {
+  checked_axis_set(axes, PartialShape::unknown_rank(), "C1");
+  for (const int64_t axis : axes.integers().value_or(Integers{})) {
+    require(axis == 0 || axis == -1, "C1", "a scalar has no axis {}", axis);
+  }
+}
 
 /// What is left of `data` if only the number of entries in the list of axes is known.
 PartialShape reduced_somewhere(PartialShape data, Dimension entries, bool keep_dims) {
@@ -29,7 +41,7 @@ Intervals reduced_bounds(Operands in, Interval (*join)(Interval, Interval)) {
   const std::optional<Intervals> elements = in[0].intervals();
   if (!elements || elements->empty() || !in[1].value) return {};
   const Shape shape = in[0].shape().to_shape();
-  const AxisSet axes = axis_set(in[1].value, shape.size());
+  const AxisSet axes = named_axes(in[1].value, shape.size());
   Intervals result;
   for (int64_t i = 0; i < std::ssize(*elements); ++i) {
     const Shape position = coordinates(i, shape);
@@ -50,6 +62,10 @@ Intervals reduced_bounds(Operands in, Interval (*join)(Interval, Interval)) {
 
 Types Reducing::infer(Operands in) const {
   const PartialShape& data = in[0].shape();
+  if (data.has_rank() && data.rank() == 0) {
+    check_axes_of_scalar(in[1]);
+    return {data};
+  }
   const std::optional<AxisSet> axes = checked_axis_set(in[1], data, "C1");
   if (!axes) return {reduced_somewhere(data, in[1].shape().size(), keep_dims)};
   Dimensions result;
@@ -91,7 +107,24 @@ void ReduceMin::evaluate(Inputs in, Outputs out) {
 }
 Intervals ReduceMin::bounds(Operands in) { return reduced_bounds(in, minimum); }
 
+void ReduceLogicalAnd::evaluate(Inputs in, Outputs out) { ReduceMin::evaluate(in, out); }
+
+void ReduceLogicalOr::evaluate(Inputs in, Outputs out) { ReduceMax::evaluate(in, out); }
+
 }  // namespace v1
+
+// With no axes a norm is the identity, as a sum is, and not the absolute value.
+namespace v4 {
+
+void ReduceL1::evaluate(Inputs in, Outputs out) {
+  (in[1].size() == 0 ? reference::reduce_sum : reference::reduce_l1)(in[0], axes_of(in), out[0]);
+}
+
+void ReduceL2::evaluate(Inputs in, Outputs out) {
+  (in[1].size() == 0 ? reference::reduce_sum : reference::reduce_l2)(in[0], axes_of(in), out[0]);
+}
+
+}  // namespace v4
 
 }  // namespace opref
 
@@ -100,3 +133,7 @@ OPREF_DEFINE_OP(v1::ReduceMean);
 OPREF_DEFINE_OP(v1::ReduceProd);
 OPREF_DEFINE_OP(v1::ReduceMax);
 OPREF_DEFINE_OP(v1::ReduceMin);
+OPREF_DEFINE_OP(v1::ReduceLogicalAnd);
+OPREF_DEFINE_OP(v1::ReduceLogicalOr);
+OPREF_DEFINE_OP(v4::ReduceL1);
+OPREF_DEFINE_OP(v4::ReduceL2);

@@ -64,6 +64,46 @@ struct ReduceMin : Reducing {
   static Intervals bounds(Operands in);
 };
 
+/// Whether all elements along some axes are true. @see ReduceLogicalAnd_1.md
+struct ReduceLogicalAnd : Reducing {
+  static constexpr Signature signature{"ReduceLogicalAnd-1",
+                                       "(data: T, axes: index) -> (output: T), T: boolean"};
+  static constexpr Accuracy accuracy = Accuracy::exact;
+
+  static void evaluate(Inputs in, Outputs out);
+};
+
+/// Whether any element along some axes is true. @see ReduceLogicalOr_1.md
+struct ReduceLogicalOr : Reducing {
+  static constexpr Signature signature{"ReduceLogicalOr-1",
+                                       "(data: T, axes: index) -> (output: T), T: boolean"};
+  static constexpr Accuracy accuracy = Accuracy::exact;
+
+  static void evaluate(Inputs in, Outputs out);
+};
+
 }  // namespace v1
+
+namespace v4 {
+
+/// Adds up the absolute values along some axes. @see ReduceL1_4.md
+struct ReduceL1 : Reducing {
+  static constexpr Signature signature{"ReduceL1-4",
+                                       "(data: T, axes: index) -> (output: T), T: numeric"};
+  static constexpr Accuracy accuracy = Accuracy::sum;
+
+  static void evaluate(Inputs in, Outputs out);
+};
+
+/// The Euclidean norm along some axes. @see ReduceL2_4.md
+struct ReduceL2 : Reducing {
+  static constexpr Signature signature{"ReduceL2-4",
+                                       "(data: T, axes: index) -> (output: T), T: numeric"};
+  static constexpr Accuracy accuracy = Accuracy::composite;
+
+  static void evaluate(Inputs in, Outputs out);
+};
+
+}  // namespace v4
 
 }  // namespace opref

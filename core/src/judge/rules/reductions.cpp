@@ -1,4 +1,4 @@
-// Reductions that are no sums.
+// Reductions that are no plain sums.
 
 #include <algorithm>
 
@@ -19,11 +19,15 @@ bool carry_factors(const Application& product, Balls& out) {
   return true;
 }
 
+double terms_of(const Application& op, const Ball& result) {
+  return static_cast<double>(op.in()[0].center.size()) /
+         static_cast<double>(std::max<int64_t>(result.center.size(), 1));
+}
+
 /// A product rounds once for each factor.
 Tensor product_error(const Application& op, const Ball& result) {
   const ElementType compute = op.compute_type();
-  const int64_t factors = op.in()[0].center.size() / std::max<int64_t>(result.center.size(), 1);
-  const double growth = std::expm1(static_cast<double>(factors) * 2 * unit_roundoff(compute));
+  const double growth = std::expm1(terms_of(op, result) * 2 * unit_roundoff(compute));
   return map([&](double y) { return growth * std::abs(y) + least_normal(compute); }, result.center);
 }
 
@@ -41,10 +45,55 @@ void open_partial_products(const Application& product, Balls& out) {
                  product.on_data([](double x) { return x != 0 ? std::fmin(std::abs(x), 1) : 1; })));
 }
 
+/// A norm moves by at most the norm of what its terms move by.
+bool carry_norm(const Application& norm, Balls& out) {
+  if (!is_real(out[0].type) || !has_exact_controls(norm)) return carry_by_class(norm, out);
+  const auto radii = [](const Ball& ball, size_t /*index*/) { return finite_radius(ball); };
+  set_spread(norm, norm.with_data(radii)[0], out);
+  return true;
+}
+
+/// The root halves the relative error of the squares and their sum, each of which may be stored.
+Tensor norm_error(const Application& op, const Ball& result) {
+  if (op.in()[1].center.size() == 0) return filled(result.shape(), 0);
+  const ElementType compute = op.compute_type();
+  const double summed = unit_roundoff(op.profile().accumulator_type(result.type));
+  const double stored = std::max({unit_roundoff(compute), unit_roundoff(result.type),
+                                  unit_roundoff(op.profile().stored_as(result.type))});
+  const double growth = std::expm1((terms_of(op, result) + 2) * summed) + stored;
+  constexpr double root_ulps = 3;
+  return map([&](double y) { return y == 0 ? 0 : growth * y + root_ulps * ulp(compute, y); },
+             result.center);
+}
+
+/// The squares may overflow or underflow where the norm does not.
+void open_squares(const Application& norm, Balls& out) {
+  if (norm.in()[1].center.size() == 0) return;
+  Ball& y = out[0];
+  if (!is_real(y.type)) {
+    open_integer_fractions(norm, out);
+    const Tensor roots = norm.on_data([](double x) { return x; });
+    return free_where(y,
+                      outside_type(map([](double r) { return std::round(r * r); }, roots), y.type));
+  }
+  const ElementType compute = norm.compute_type();
+  const double largest = std::sqrt(traits(compute).largest / 2);
+  const double lost = std::sqrt(terms_of(norm, y) * least_normal(compute));
+  widen_by(y, map([&](double r) { return r > lost ? lost * (lost / r) : r; }, y.center));
+  free_where(y, map([&](double r) { return std::isfinite(r) && r > largest; }, y.center));
+}
+
+Tensor running_counts(const Application& sum) {
+  return sum.on_data([](double /*x*/) { return 1.0; });
+}
+
 }  // namespace
 
 RuleTable reductions_rules() {
   return {
+      {"CumSum", {.term_counts = running_counts}},
+      {"ReduceL2",
+       {.carry = carry_norm, .own_error = norm_error, .open_conventions = open_squares}},
       {"ReduceMax", {.open_unspecified = open_empty}},
       {"ReduceMin", {.open_unspecified = open_empty}},
       {"ReduceProd",

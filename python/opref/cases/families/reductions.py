@@ -1,6 +1,6 @@
 """Reductions and pools."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -40,6 +40,7 @@ def reduction(op: Schema) -> Iterator[Layout]:
     yield Layout("single", (3, 1, 2), [1])
     yield Layout("no_axes", (2, 3), [])
     yield Layout("scalar", (), [])
+    yield Layout("scalar_with_axis", (), [-1])
     yield Layout("empty_slices", (2, 0), [1])
     yield Layout("no_slices", (0, 3), [1], keep_dims=True)
     yield Layout("feature_map", (1, 128, 14, 14), [2, 3], keep_dims=True).large()
@@ -49,6 +50,41 @@ def reduction(op: Schema) -> Iterator[Layout]:
     if op.name == "ReduceProd-1":
         # Drawn integers give products that either fit a double or overflow.
         yield Layout("long_product", Input([2**31 + 1, 2**30 + 3]), [0]).only("i64")
+
+
+def _few_reductions(data: Callable[[tuple[int, ...]], Data]) -> Iterator[Layout]:
+    """Plugins share the walk over the axes among their reductions, so these need fewer layouts."""
+    yield Layout("rows", data((9, 19)), [1])
+    yield Layout("columns", data((6, 19)), [0], keep_dims=True)
+    yield Layout("long_rows", data((4, 67)), -1)
+    yield Layout("alternate_axes", data((3, 2, 4, 17)), [2, 0])
+    yield Layout("all_axes", data((3, 5, 2)), [0, 1, 2], keep_dims=True)
+    yield Layout("single", (3, 1, 2), [1])
+    yield Layout("no_axes", (2, 3), [])
+    yield Layout("scalar_with_axis", (), [-1])
+    yield Layout("empty_slices", (2, 0), [1])
+    yield Layout("feature_map", data((1, 128, 14, 14)), [2, 3], keep_dims=True).large()
+
+
+@layouts_for("ReduceL1-4", "ReduceL2-4")
+def norm(op: Schema) -> Iterator[Layout]:
+    yield from _few_reductions(Data)
+    if op.name == "ReduceL2-4":
+        yield Layout("huge_squares", Input([[3e20, 4e20], [3e-30, 4e-30]]), [1]).only("f32|f64")
+
+
+@layouts_for("ReduceLogicalAnd-1", "ReduceLogicalOr-1")
+def logical(op: Schema) -> Iterator[Layout]:
+    def rarely_decisive(drawn: Array) -> Array:
+        """In plain random data, nearly every slice would give the same result."""
+        decides = drawn & (
+            np.arange(drawn.size).reshape(drawn.shape) % (drawn.size // 64 + 13) == 0
+        )
+        return decides ^ (op.name == "ReduceLogicalAnd-1")
+
+    yield from _few_reductions(lambda shape: Data(shape, adjust=rarely_decisive))
+    diagonal = np.eye(67, dtype=bool) ^ (op.name == "ReduceLogicalAnd-1")
+    yield Layout("each_decides", Input(diagonal.tolist()), [1])
 
 
 def _pool_layouts(op: Schema, **common: Any) -> Iterator[Layout]:

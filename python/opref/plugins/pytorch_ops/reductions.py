@@ -15,6 +15,8 @@ def reduction(function: Function) -> Function:
     """To PyTorch, no axes would mean all of them."""
 
     def apply(x: Tensor, axes: Tensor, *, keep_dims: bool) -> Tensor:
+        if x.ndim == 0 and integers(axes):
+            return function(x[None], [0], False)
         dims = distinct_axes(x, integers(axes))
         return function(x, dims, keep_dims) if dims else x
 
@@ -36,7 +38,17 @@ def product(x: Tensor, dims: list[int], keepdim: bool) -> Tensor:
     return y.reshape([1 if i in dims else n for i, n in enumerate(x.shape)]) if keepdim else y
 
 
+def norm(order: int) -> Function:
+    return reduction(
+        on_floats(lambda x, dims, keepdim: torch.linalg.vector_norm(x, order, dims, keepdim))
+    )
+
+
 OPS: dict[str, Function] = {
+    "ReduceL1-4": norm(1),
+    "ReduceL2-4": norm(2),
+    "ReduceLogicalAnd-1": reduction(torch.all),
+    "ReduceLogicalOr-1": reduction(torch.any),
     "ReduceMax-1": reduction(extreme(torch.amax)),
     "ReduceMean-1": reduction(on_floats(torch.mean)),
     "ReduceMin-1": reduction(extreme(torch.amin)),

@@ -110,6 +110,11 @@ def to_double(x: Number) -> Real:
     return real(ElementType("f64").nearest(real(x)))
 
 
+def to_single(x: Number) -> Real:
+    """The nearest f32, likewise."""
+    return real(ElementType("f32").nearest(real(x)))
+
+
 def as_index(x: Number) -> int:
     """A whole number as an int, to index or count with."""
     return as_integer(x)

@@ -66,7 +66,7 @@ def reduced(
     data: Array, axes: Array, keep_dims: bool, combine: Callable[[list[Any]], Any]
 ) -> Array:
     """Replaces each slice over the axes, given as a row-major list, with one value."""
-    chosen = sorted({axis % data.ndim for axis in axes.flat})
+    chosen = sorted({axis % data.ndim for axis in axes.flat if data.ndim})
     slices = np.moveaxis(data, chosen, range(-len(chosen), 0))
     kept = slices.shape[: data.ndim - len(chosen)]
     result = tensor(kept, lambda at: combine(list(np.asarray(slices[at], dtype=object).flat)))

@@ -25,6 +25,12 @@ void reduce_mean(const Tensor& data, AxisSet axes, Tensor& out);
 /// Computed in double with an unbounded exponent, and rounded once; integers wrap.
 void reduce_prod(const Tensor& data, AxisSet axes, Tensor& out);
 
+/// The sum of the absolute values, correctly rounded; integers wrap.
+void reduce_l1(const Tensor& data, AxisSet axes, Tensor& out);
+
+/// The root of the sum of the squares, correctly rounded; integers truncate, then wrap.
+void reduce_l2(const Tensor& data, AxisSet axes, Tensor& out);
+
 /// NaN wins, and -0 is below +0. On booleans these are "any" and "all".
 /// @{
 void reduce_max(const Tensor& data, AxisSet axes, Tensor& out);

@@ -1,0 +1,72 @@
+// Radii can enclose an op's valid answers, but cannot say that its outputs must suit each other.
+
+#include <algorithm>
+
+#include "opref/graph/dataflow.h"
+#include "src/judge/deviations.h"
+#include "src/judge/propagator.h"
+#include "src/judge/rules.h"
+#include "src/judge/run.h"
+
+namespace opref::judge {
+namespace {
+
+/// Which output of the model gives each output of the node; their number stands for none.
+std::vector<size_t> places_of(const Model& model, const Node& node) {
+  const auto source = [&](auto output) { return model.producer(output).inputs[0]; };
+  std::vector<size_t> places;
+  places.reserve(node.outputs.size());
+  for (const auto value : node.outputs) {
+    places.push_back(std::ranges::find(model.outputs(), value, source) - model.outputs().begin());
+  }
+  return places;
+}
+
+/// The element by which the plugin's outputs of the node fail its check, if they do.
+std::optional<Finding> objection_to(const Run& run, const Node& node, const Allowance& allowance) {
+  const auto check = rules_for(node.op).check;
+  if (check == nullptr) return std::nullopt;
+  const std::vector<size_t> places = places_of(run.model, node);
+  Tensors out(places.size());
+  for (size_t i = 0; i < out.size(); ++i) {
+    if (places[i] < run.outputs.size()) out[i] = run.outputs[places[i]];
+  }
+  if (std::ranges::none_of(out, &Tensor::operator bool)) return std::nullopt;
+
+  Propagator propagator(allowance);
+  Balls in = run_dataflow(run.model, BallSpan(run.exact_inputs), node.inputs,
+                          [&](const Node& step, Balls operands) {
+                            return propagator.apply(step.op, std::move(operands));
+                          });
+  for (Ball& ball : in) propagator.allow_storage(ball);
+  open_deviating_inputs(node.op, run.profile, in);
+  const Application op(node.op, in, run.profile);
+  const std::optional<Objection> objection = check(op, out);
+  if (!objection) return std::nullopt;
+  return run.finding(places[objection->output], objection->index, op.centers()[objection->output],
+                     0, std::string(objection->rule));
+}
+
+}  // namespace
+
+void judge_choices(const Run& run, const Allowance& strict, const Allowance& lenient,
+                   Verdict& verdict) {
+  for (const Node& node : run.model.nodes()) {
+    const std::optional<Finding> finding = objection_to(run, node, strict);
+    if (!finding) continue;
+    if (const std::optional<Finding> fault = objection_to(run, node, lenient)) {
+      verdict.outcome = Outcome::fail;
+      verdict.failing = 1;
+      verdict.reason = fmt::format("the outputs are no valid answer: {}", fault->rule);
+      verdict.worst = fault;
+      return;
+    }
+    if (verdict.outcome != Outcome::pass) continue;
+    verdict.outcome = Outcome::differs;
+    verdict.differing = 1;
+    verdict.reason = "the outputs are a valid answer only by a departure from a convention";
+    verdict.worst = finding;
+  }
+}
+
+}  // namespace opref::judge
