@@ -39,8 +39,9 @@ bucketize(exp(f32([1])), f32([1, 2.7182817, 5])) | i64([0]) | fail
 bucketize(f32([1]), f32([1, 1])) | i64([1]) | differs
 histc(f32([0, 1, 2]), bins=2, min=0, max=2) | f32([2, 1]) | fail
 histc(f32([0, 1, 2]), bins=2, min=0, max=2) | f32([1, 1]) | fail
-histc(f32([0.7]), bins=10, min=0, max=1) | f32([0] * 7 + [1, 0, 0]) | pass
-histc(f32([0.7]), bins=10, min=0, max=1) | f32([0] * 8 + [1, 0]) | fail
+histc(f32([0.7]), bins=10, min=0, max=1, preserve_input_type=False) | i32([0] * 7 + [1, 0, 0]) | pass
+histc(f32([0.7]), bins=10, min=0, max=1, preserve_input_type=False) | i32([0] * 8 + [1, 0]) | fail
+histc(f32([-3e38, 1e38, 3e38]), bins=4) | f32([1, 0, 0, 2]) | differs
 histc(u8([1] * 257), bins=1) | u8([255]) | pass
 unique(f32([nan, 1, nan]))[0] | f32([1, nan, nan]) | differs
 unique(f32([nan, 1, nan]))[0] | f32([2, nan, nan]) | fail

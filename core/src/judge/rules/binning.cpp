@@ -62,16 +62,29 @@ void open_repeated_boundaries(const Application& op, Balls& out) {
                        count(false), count(true)));
 }
 
+/// The float type in which a plugin finds the bins of a histogram.
+ElementType binning_type(const Application& op) {
+  const ElementType type = op.in()[0].type;
+  const bool is_wide = traits(type).bits == 64 && !op.profile().computed_as.contains(type);
+  return op.profile().compute_type(is_wide ? ElementType::f64 : ElementType::f32);
+}
+
+/// The range depends on the data's own type, which the centers do not have.
+Tensor typed_data(const Application& op) {
+  return reference::converted(op.in()[0].center, op.in()[0].type);
+}
+
+reference::BinnedRange range_of(const Application& op, const Tensor& typed) {
+  return reference::binned_range(typed, op.op().get<double>("min"), op.op().get<double>("max"));
+}
+
 /// The bins that a plugin's arithmetic can find for an element of a histogram.
 class Binner {
  public:
   Binner(const Application& op, reference::BinnedRange range, int64_t bins)
       : range_(range),
         bins_(static_cast<long double>(bins)),
-        compute_(traits(op.in()[0].type).bits == 64 &&
-                         !op.profile().computed_as.contains(op.in()[0].type)
-                     ? ElementType::f64
-                     : op.profile().compute_type(ElementType::f32)) {}
+        compute_(binning_type(op)) {}
 
   /// What the element and the ends of the range lose in the plugin's type.
   long double lost(long double x) const {
@@ -112,18 +125,17 @@ double counting_limit(const Profile& profile, ElementType type) {
 /// Each count lies between the elements that must fall into its bin and those that can.
 void open_counts(const Application& op, Balls& out) {
   const Ball& data = op.in()[0];
-  const auto min = op.op().get<double>("min");
-  const auto max = op.op().get<double>("max");
-  // The range depends on the data's own type, which the centers do not have.
-  const Tensor typed = reference::converted(data.center, data.type);
-  const reference::BinnedRange range = reference::binned_range(typed, min, max);
+  const Tensor typed = typed_data(op);
+  const reference::BinnedRange range = range_of(op, typed);
   Ball& y = out[0];
-  reference::histogram(typed, range, y.center = Tensor(y.center.type(), y.shape()));
+  y.center = Tensor(y.center.type(), y.shape());
+  reference::histogram(typed, range, y.center);
 
   const Tensor radii =
       map([](double r) { return std::isnan(r) ? unbounded : r; }, data.radius_or_zeros());
-  const bool follows_data = min == max && typed.size() > 0;
+  const bool follows_data = op.op().get<double>("min") == op.op().get<double>("max") && typed.size() > 0;
   const double range_radius = follows_data ? 2 * std::ranges::max(doubles(radii)) : 0;
+  // The range around equal elements collapses if a rounding parts them.
   const bool may_be_narrower =
       range_radius > 0 && std::ranges::min(doubles(widened(typed))) > range.low;
   const Binner binner(op, range, y.center.size());
@@ -151,6 +163,13 @@ void open_counts(const Application& op, Balls& out) {
   }
 }
 
+/// The formula multiplies by the number of bins before it divides.
+void open_wide_range(const Application& op, Balls& out) {
+  const auto [low, high] = range_of(op, typed_data(op));
+  const bool overflows = (high - low) * out[0].center.size() > traits(binning_type(op)).largest;
+  free_where(out[0], filled(out[0].shape(), overflows ? 1 : 0));
+}
+
 /// `open_counts` takes the data's radii into account.
 bool carry_later(const Application& /*op*/, Balls& /*out*/) { return true; }
 
@@ -162,7 +181,7 @@ RuleTable binning_rules() {
        {.carry = carry_search,
         .open_unspecified = open_disorder,
         .open_conventions = open_repeated_boundaries}},
-      {"Histc", {.carry = carry_later, .open_unspecified = open_counts, .decides = true}},
+      {"Histc", {.carry = carry_later, .open_unspecified = open_counts, .open_conventions = open_wide_range, .decides = true}},
       {"SearchSorted", {.carry = carry_search, .open_unspecified = open_disorder}},
   };
 }
