@@ -55,7 +55,7 @@ def top_k(op: Schema) -> Iterator[Layout]:
     yield layout("rows", (3, 19), 5, 1, "max value")
     yield layout("columns", (7, 19), 3, 0, "min index")
     yield layout("unsorted", (2, 9, 3), 4, -2, "max none")
-    yield layout("scores", (8, 1000), 5, -1, "max value").large()
+    yield layout("scores", (16, 1000), 5, -1, "max value").large()
     if op.name != "TopK-11":
         return
     yield layout("arg_min", (2, 5, 17), 1, 1, "min value")
@@ -79,7 +79,7 @@ def unique(_: Schema) -> Iterator[Layout]:
     yield Layout("axis_of_vector", Data((9,), adjust=_few_values), 0).swept()
     yield Layout("scalar", ())
     yield Layout("empty", (2, 0))
-    yield Layout("tokens", (4, 500)).large()
+    yield Layout("tokens", (8, 500)).large()
 
 
 @layouts_for("SearchSorted-15")
