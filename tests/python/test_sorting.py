@@ -7,12 +7,12 @@ from fractions import Fraction
 import ml_dtypes
 import numpy as np
 import pytest
-from python.test_known_faults import NAMES, as_model
 
 import opref
 from opref import ops
 from opref.spec.element_types import ElementType
 from opref.spec.reals import real
+from python.test_known_faults import NAMES, as_model
 from support import assert_same, f32
 
 # Each row: the call, a plugin's result, and the verdict on that.
@@ -39,8 +39,8 @@ bucketize(exp(f32([1])), f32([1, 2.7182817, 5])) | i64([0]) | fail
 bucketize(f32([1]), f32([1, 1])) | i64([1]) | differs
 histc(f32([0, 1, 2]), bins=2, min=0, max=2) | f32([2, 1]) | fail
 histc(f32([0, 1, 2]), bins=2, min=0, max=2) | f32([1, 1]) | fail
-histc(f32([0.7]), bins=10, min=0, max=1, preserve_input_type=False) | i32([0] * 7 + [1, 0, 0]) | pass
-histc(f32([0.7]), bins=10, min=0, max=1, preserve_input_type=False) | i32([0] * 8 + [1, 0]) | fail
+histc(f32([0.7]), bins=10, max=1, preserve_input_type=False) | i32([0] * 7 + [1, 0, 0]) | pass
+histc(f32([0.7]), bins=10, max=1, preserve_input_type=False) | i32([0] * 8 + [1, 0]) | fail
 histc(f32([-3e38, 1e38, 3e38]), bins=4) | f32([1, 0, 0, 2]) | differs
 histc(u8([1] * 257), bins=1) | u8([255]) | pass
 unique(f32([nan, 1, nan]))[0] | f32([1, nan, nan]) | differs

@@ -52,7 +52,8 @@ class Planner:
         ports = [*self.ports, *(x for x in schema.outputs if x.variable in attributes)]
         sets = {_slot(port): _core.type_set(port.type_set) for port in ports}
         # The first slot is the one that the data is about: not a condition, which has no choice.
-        self.slots = sorted(sets, key=lambda slot: len(sets[slot]) == 1)
+        data = ports[0].variable
+        self.slots = sorted(sets, key=lambda slot: len(sets[slot]) == 1 and slot != data)
         self.choices = [sets[slot] for slot in self.slots]
         self.choices[0] = [x for x in self.choices[0] if x in _core.type_set(layout.type_set)]
         self.usual: Types = tuple(
@@ -87,6 +88,8 @@ class Planner:
     def name(self, types: Types) -> str:
         """What the names of these cases start with."""
         shown = [x for x, choices in zip(types, self.choices, strict=True) if len(choices) > 1]
+        if self.choices[0] == ["boolean"]:
+            shown.insert(0, "boolean")
         return f"{self.schema.name}/{'_'.join(shown or types[:1])}/{self.layout.name}"
 
     def case(self, types: Types, flavour: str, draw: Draw) -> Case | None:

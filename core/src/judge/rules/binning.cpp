@@ -82,9 +82,7 @@ reference::BinnedRange range_of(const Application& op, const Tensor& typed) {
 class Binner {
  public:
   Binner(const Application& op, reference::BinnedRange range, int64_t bins)
-      : range_(range),
-        bins_(static_cast<long double>(bins)),
-        compute_(binning_type(op)) {}
+      : range_(range), bins_(static_cast<long double>(bins)), compute_(binning_type(op)) {}
 
   /// What the element and the ends of the range lose in the plugin's type.
   long double lost(long double x) const {
@@ -133,7 +131,8 @@ void open_counts(const Application& op, Balls& out) {
 
   const Tensor radii =
       map([](double r) { return std::isnan(r) ? unbounded : r; }, data.radius_or_zeros());
-  const bool follows_data = op.op().get<double>("min") == op.op().get<double>("max") && typed.size() > 0;
+  const bool follows_data =
+      op.op().get<double>("min") == op.op().get<double>("max") && typed.size() > 0;
   const double range_radius = follows_data ? 2 * std::ranges::max(doubles(radii)) : 0;
   // The range around equal elements collapses if a rounding parts them.
   const bool may_be_narrower =
@@ -181,7 +180,11 @@ RuleTable binning_rules() {
        {.carry = carry_search,
         .open_unspecified = open_disorder,
         .open_conventions = open_repeated_boundaries}},
-      {"Histc", {.carry = carry_later, .open_unspecified = open_counts, .open_conventions = open_wide_range, .decides = true}},
+      {"Histc",
+       {.carry = carry_later,
+        .open_unspecified = open_counts,
+        .open_conventions = open_wide_range,
+        .decides = true}},
       {"SearchSorted", {.carry = carry_search, .open_unspecified = open_disorder}},
   };
 }

@@ -80,7 +80,7 @@ def logical(op: Schema) -> Iterator[Layout]:
         decides = drawn & (
             np.arange(drawn.size).reshape(drawn.shape) % (drawn.size // 64 + 13) == 0
         )
-        return decides ^ (op.name == "ReduceLogicalAnd-1")
+        return np.asarray(decides ^ (op.name == "ReduceLogicalAnd-1"))
 
     yield from _few_reductions(lambda shape: Data(shape, adjust=rarely_decisive))
     diagonal = np.eye(67, dtype=bool) ^ (op.name == "ReduceLogicalAnd-1")

@@ -22,7 +22,7 @@ def _repeated_slices(axis: int) -> Callable[[Array], Array]:
 
     def adjust(drawn: Array) -> Array:
         extent = drawn.shape[axis]
-        return _few_values(drawn).take(np.arange(extent) ** 2 % extent, axis)
+        return np.asarray(_few_values(drawn).take(np.arange(extent) ** 2 % extent, axis))
 
     return adjust
 
