@@ -6,6 +6,8 @@
 
 #include "opref/ops/einsum.h"
 
+#include "src/judge/rules.h"
+
 namespace opref::judge {
 namespace {
 
@@ -65,6 +67,11 @@ Tensor stored_steps_error(const Application& op, const Tensor& magnitude) {
       magnitude, step_magnitudes(op));
 }
 
+Tensor term_counts(const Application& op, const Ball& result) {
+  const auto own = rules_for(op.op()).term_counts;
+  return own != nullptr ? own(op) : filled(result.shape(), op.terms());
+}
+
 }  // namespace
 
 double stored_steps(const Application& op) {
@@ -112,29 +119,28 @@ Tensor function_error(const Application& op, const Ball& result) {
 Tensor sum_error(const Application& op, const Ball& result, const Tensor& magnitude) {
   const ElementType compute = op.compute_type();
   const bool is_mean = op.op().type().accuracy == Accuracy::mean;
-  const double growth = std::expm1((op.terms() + 2) * std::log1p(roundoff(op)));
+  const double log_growth = std::log1p(roundoff(op));
   const double limit = exact_sum_limit(op, compute) / (is_mean ? op.terms() : 1);
   const double floor = least_normal(compute);
-  const auto bound = [&](double y, double size) {
-    if (size > limit) return growth * size + floor;
+  const auto bound = [&](double y, double size, double terms) {
+    if (size > limit) return std::expm1((terms + 2) * log_growth) * size + floor;
     return is_mean ? division_ulps * ulp(compute, y) : 0;
   };
-  Tensor error = map(bound, result.center, magnitude);
+  Tensor error = map(bound, result.center, magnitude, term_counts(op, result));
   if (stored_steps(op) == 0) return error;
   return map(std::plus{}, error, stored_steps_error(op, magnitude));
 }
 
 Tensor typical_sum_error(const Application& op, const Ball& result) {
-  const double terms = op.terms();
   // A mean of squares has divided by the count once, and its terms' squares need it twice.
-  const double divisor = op.op().type().accuracy == Accuracy::mean ? terms : 1;
+  const double divisor = op.op().type().accuracy == Accuracy::mean ? op.terms() : 1;
   const double u = roundoff(op);
   const double steps = stored_steps(op);
-  const double roundings =
-      terms + 2 + (steps > 0 ? steps * std::pow(unit_roundoff(step_type(op)) / u, 2) : 0);
-  return map([&](double y,
-                 double squares) { return u * std::sqrt(roundings * (y * y + squares / divisor)); },
-             result.center, op.on_data([](double x) { return x * x; }));
+  const double stores = steps > 0 ? steps * std::pow(unit_roundoff(step_type(op)) / u, 2) : 0;
+  const auto typical = [&](double y, double squares, double terms) {
+    return u * std::sqrt((terms + 2 + stores) * (y * y + squares / divisor));
+  };
+  return map(typical, result.center, op.on_data([](double x) { return x * x; }), term_counts(op, result));
 }
 
 }  // namespace opref::judge
