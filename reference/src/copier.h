@@ -11,7 +11,11 @@
 namespace opref::reference {
 
 /// Copies a box of elements between two tensors of one type, on several threads if it is large.
+/// Its axes of extent 1 do not count toward the limit on rank.
 void copy_box(Shape box, const Tensor& from, Layout source, Tensor& to, Layout target);
+
+/// A scalar that holds zero, false or the empty string.
+Tensor zero_of(ElementType type);
 
 /// In `copy_runs`, the start of a run of zeros or empty strings.
 inline constexpr int64_t zero_run = -1;

@@ -3,6 +3,25 @@
 #include "src/copier.h"
 
 namespace opref::reference {
+namespace {
+
+struct Region {
+  Shape box;
+  Layout layout;
+};
+
+Region region_of(const Tensor& x, std::span<const Progression> positions) {
+  Region region{.layout = dense_layout(x.shape())};
+  for (size_t axis = 0; axis < positions.size(); ++axis) {
+    const auto [first, step, count] = positions[axis];
+    region.layout.offset += first * region.layout.strides[axis];
+    if (count > 1) region.layout.strides[axis] *= step;  // A step that is never taken may be huge.
+    region.box.push_back(count);
+  }
+  return region;
+}
+
+}  // namespace
 
 void copy(const Tensor& x, Tensor& out) { copy_box({x.size()}, x, {0, {1}}, out, {0, {1}}); }
 
@@ -36,15 +55,15 @@ void transpose(const Tensor& x, std::span<const int64_t> order, Tensor& out) {
 }
 
 void slice(const Tensor& x, std::span<const Progression> positions, Tensor& out) {
-  Layout source = dense_layout(x.shape());
-  Shape box;
-  for (size_t axis = 0; axis < positions.size(); ++axis) {
-    const auto [first, step, count] = positions[axis];
-    source.offset += first * source.strides[axis];
-    if (count > 1) source.strides[axis] *= step;  // A step that is never taken may be huge.
-    box.push_back(count);
-  }
+  const auto [box, source] = region_of(x, positions);
   copy_box(box, x, source, out, dense_layout(box));
+}
+
+void slice_scatter(const Tensor& x, const Tensor& updates, std::span<const Progression> positions,
+                   Tensor& out) {
+  if (updates.size() < x.size()) copy(x, out);
+  const auto [box, target] = region_of(out, positions);
+  copy_box(box, updates, dense_layout(box), out, target);
 }
 
 void broadcast(const Tensor& x, Tensor& out) {

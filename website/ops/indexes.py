@@ -16,6 +16,8 @@ class Opset:
     added: list[Op]
     revised: list[Op]
     """Those that take the place of an older version."""
+    restored: list[Op]
+    """Those that return after skipping an opset."""
     dropped: list[Op]
 
 
@@ -32,7 +34,7 @@ def opsets() -> list[Opset]:
     for number in sorted({x for op in catalog().values() for x in op.schema.opsets}):
         before = found[-1].ops if found else []
         ops = [op for op in catalog().values() if number in op.schema.opsets]
-        fresh = [op for op in ops if op not in before]
+        fresh = [op for op in ops if op.schema.opsets[0] == number]
         families = {op.family for op in ops}
         found.append(
             Opset(
@@ -40,6 +42,7 @@ def opsets() -> list[Opset]:
                 ops,
                 added=[op for op in fresh if not op.previous],
                 revised=[op for op in fresh if op.previous],
+                restored=[op for op in ops if op not in before and op not in fresh],
                 dropped=[op for op in before if op.family not in families],
             )
         )

@@ -32,15 +32,26 @@ Dimension shared_length(Operands in, const std::vector<std::string_view>& names)
   return length;
 }
 
-void take(const Plan& plan, const Tensor& data, Tensor& out) {
+std::vector<reference::Progression> positions_of(const Plan& plan, const Tensor& data) {
   std::vector<reference::Progression> positions(data.rank());
   for (size_t axis = 0; axis < data.rank(); ++axis) {
     positions[axis] = plan.cuts[axis].positions(data.shape()[axis]);
   }
-  reference::slice(data, positions, out);
+  return positions;
+}
+
+void take(const Plan& plan, const Tensor& data, Tensor& out) {
+  reference::slice(data, positions_of(plan, data), out);
 }
 
 std::vector<Operand> operands_of(Inputs in) { return {in.begin(), in.end()}; }
+
+/// The operands of the Slice that reads what SliceScatter writes.
+std::vector<Operand> without_updates(Operands in) {
+  std::vector<Operand> rest(in.begin(), in.end());
+  rest.erase(rest.begin() + 1);
+  return rest;
+}
 
 Plan slice_plan(Operands in, int64_t length) {
   const PartialShape& data = in[0].shape();
@@ -149,6 +160,22 @@ void v8::Slice::evaluate(Inputs in, Outputs out) {
   take(slice_plan(operands_of(in), in[1].size()), in[0], out[0]);
 }
 
+Types v15::SliceScatter::infer(Operands in) {
+  const PartialShape& updates = in[1].shape();
+  std::vector<Operand> sliced = without_updates(in);
+  PartialShape& data = sliced[0].type.shape;
+  if (updates.has_rank()) data = data.or_rank(updates.rank());
+  const PartialShape slice = v8::Slice::infer(sliced)[0].shape;
+  require(intersect(slice, updates), "C4", "updates has shape {}, but the slice {}", updates,
+          slice);
+  return {data};
+}
+
+void v15::SliceScatter::evaluate(Inputs in, Outputs out) {
+  const Plan plan = slice_plan(without_updates(operands_of(in)), in[2].size());
+  reference::slice_scatter(in[0], in[1], positions_of(plan, in[0]), out[0]);
+}
+
 void v1::StridedSlice::spell_out(Operands /*in*/) {
   const auto masks = {&begin_mask, &end_mask, &new_axis_mask, &shrink_axis_mask, &ellipsis_mask};
   const size_t length = std::ranges::max(masks, {}, &Integers::size)->size();
@@ -177,3 +204,4 @@ void v1::StridedSlice::evaluate(Inputs in, Outputs out) const {
 
 OPREF_DEFINE_OP(v1::StridedSlice);
 OPREF_DEFINE_OP(v8::Slice);
+OPREF_DEFINE_OP(v15::SliceScatter);

@@ -16,6 +16,7 @@ from opref._core import Error
 from opref.arrays import Array, element_type_of
 from opref.cases.case import Case, Step
 from opref.cases.data import Drawer
+from opref.cases.families.pads import BEFORE_WINDOWS
 from opref.cases.layouts import Data, layouts_of
 from opref.cases.planner import Draw, Planner
 
@@ -37,6 +38,8 @@ class Recipe:
     ops: tuple[str, ...]
     destinations: tuple[str, ...] = ()
     """For a chain of Converts, the type that each gives."""
+    first_layout: str = ""
+    """The layout of the first op, if it is not left to chance."""
 
     def cases(self, draw: Draw) -> Iterator[Case]:
         """The graph on each flavour of data that suits it."""
@@ -60,7 +63,10 @@ class Recipe:
         random = draw.random(self.name)
         case = Case("", "", (), (), {}, ({},), is_random=True)
         for op in self.ops:
-            case = _extended(case, op, self.element_type, random, draw.storage) or case
+            planners = _planners(op)
+            if self.first_layout and not case.steps:
+                planners = [x for x in planners if x.layout.name == self.first_layout]
+            case = _extended(case, planners, self.element_type, random, draw.storage) or case
         if len(case.steps) < 2:
             return None
         op = "+".join(step.op.name for step in case.steps)
@@ -96,6 +102,9 @@ def recipes(draw: Draw) -> Iterator[Recipe]:
             more = map(str, random.choice(rest, random.randint(1, MOST_OPS - 1)))
             yield Recipe(f"{pattern}{2 * i}", "f32", pair)
             yield Recipe(f"{pattern}{2 * i + 1}", GRAPH_TYPES[i % len(GRAPH_TYPES)], (*pair, *more))
+    # Zeros from a Pad are data, where a pool's own padding is not: each window meets each border.
+    for pad, window, layout in itertools.product(_named("Pad"), windows, BEFORE_WINDOWS):
+        yield Recipe(f"pad_{layout}", "f32", (pad, window), first_layout=layout)
     random = draw.random("convert")
     for source, middle in itertools.permutations(CHAIN_TYPES, 2):
         more = map(str, random.choice(CHAIN_TYPES, random.randint(1, 3)))
@@ -134,10 +143,13 @@ def _planners(op: str) -> list[Planner]:
 
 
 def _extended(
-    case: Case, op: str, element_type: str, random: np.random.RandomState, storage: str
+    case: Case,
+    planners: list[Planner],
+    element_type: str,
+    random: np.random.RandomState,
+    storage: str,
 ) -> Case | None:
     """The graph with one more op, by the first of its layouts that gives a tame result."""
-    planners = _planners(op)
     before = case.evaluate()[case.outputs[0]] if case.steps else None
     if before is not None and element_type_of(before) != element_type:
         return None

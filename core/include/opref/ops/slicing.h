@@ -48,4 +48,19 @@ struct Slice {
 
 }  // namespace v8
 
+namespace v15 {
+
+/// Replaces the elements at evenly spaced positions. @see SliceScatter_15.md
+struct SliceScatter {
+  static constexpr Signature signature{"SliceScatter-15",
+                                       "(data: T, updates: T, start: index, stop: index, "
+                                       "step: index, axes?: index) -> (output: T), T: any"};
+  static constexpr Accuracy accuracy = Accuracy::movement;
+
+  static Types infer(Operands in);
+  static void evaluate(Inputs in, Outputs out);
+};
+
+}  // namespace v15
+
 }  // namespace opref

@@ -34,6 +34,10 @@ struct Progression {
 /// Takes the given positions of each axis of `x`. `out` may have any shape that holds them.
 void slice(const Tensor& x, std::span<const Progression> positions, Tensor& out);
 
+/// Copies `x`, with `updates` at the given positions of each axis.
+void slice_scatter(const Tensor& x, const Tensor& updates, std::span<const Progression> positions,
+                   Tensor& out);
+
 /// Repeats `x` to the shape of `out`, as NumPy broadcasts.
 void broadcast(const Tensor& x, Tensor& out);
 
