@@ -17,7 +17,7 @@ from opref.spec.page import page_of
 from support import assert_same
 
 CATALOG = {schema.name: schema for schema in _core.catalog()}
-WITHOUT_DATA_OPERAND = {"Constant-1", "Range-1", "Range-4"}
+WITHOUT_DATA_OPERAND = {"Constant-1", "Eye-9", "Range-1", "Range-4"}
 
 
 def chosen(seed=0, **choices):
@@ -26,7 +26,7 @@ def chosen(seed=0, **choices):
 
 @pytest.mark.parametrize("op", sorted(CATALOG.keys() - WITHOUT_DATA_OPERAND))
 def test_each_op_gets_every_mode_and_a_large_case(op):
-    element_type = "i64" if op.startswith("Bitwise") else "f32"
+    element_type = "i64" if op.startswith(("Bitwise", "OneHot")) else "f32"
     cases = [x for x in generate_cases([op], [element_type]) if x.op == op and not x.violates]
     assert len({case.name for case in cases}) == len(cases)
     assert max(sum(x.size for x in case.evaluate().values()) for case in cases) > 10_000

@@ -89,7 +89,7 @@ def test_huge_attributes_cost_nothing_where_little_is_moved():
     huge = 2**31 - 1
     x = f32([[[[1, 2]]]])
     patches = ops.extract_image_patches(x, [1, 3], [huge, huge], [huge, huge], "same_upper")
-    assert patches.ravel().tolist() == [0, 1, 0]
+    assert patches.ravel().tolist() == [0, 2, 0]
     assert ops.tile(f32([]), [2**63 - 1]).size == 0
     assert_same(ops.pad(f32([1]), [-(2**40)], [2**40], pad_mode="edge"), f32([1]))
 
@@ -156,4 +156,16 @@ def test_an_index_in_doubt_opens_only_its_own_line():
     inputs = [np.log(f32([2, 1.5]))]
     for first in ([0, 1, 0], [0, 0, 1]):
         assert opref.check(model, inputs, [f32([first, [0, 1, 0]])]).outcome != "fail"
-    assert not opref.check(model, inputs, [f32([[0, 0, 1], [1, 0, 0]])]).passed
+    assert opref.check(model, inputs, [f32([[0, 0, 1], [1, 0, 0]])]).outcome != "pass"
+
+
+def test_rounding_errors_move_with_the_blocks():
+    x = opref.parameter("f32", [1, 3])
+    lists = i32([1, 2]), [0, 1], [0, 0]
+    stacked = ops.space_to_batch(ops.exp(x), *lists)
+    model = opref.Model([stacked, ops.batch_to_space(stacked, *lists)], [x])
+    inputs = [f32([[1, 2, 3]])]
+    near = [y * np.float32(1 + 2**-23) for y in model.evaluate(inputs)]
+    assert opref.check(model, inputs, near).outcome == "pass"
+    near[0][0, 0] = 1e-9  # The padding has no error.
+    assert opref.check(model, inputs, near).outcome == "fail"

@@ -45,10 +45,9 @@ namespace v2 {
 
 /// Pads a tensor, and moves spatial blocks into the batch. @see SpaceToBatch_2.md
 struct SpaceToBatch {
-  static constexpr Signature signature{
-      "SpaceToBatch-2",
-      "(data: T, block_shape: index, pads_begin: index, pads_end: index) -> "
-      "(output: T), T: any"};
+  static constexpr Signature signature{"SpaceToBatch-2",
+                                       "(data: T, block_shape: I, pads_begin: I, pads_end: I) "
+                                       "-> (output: T), T: any, I: index"};
   static constexpr Accuracy accuracy = Accuracy::movement;
 
   static Types infer(Operands in);
@@ -57,10 +56,9 @@ struct SpaceToBatch {
 
 /// Spreads the batch over spatial blocks, and crops the result. @see BatchToSpace_2.md
 struct BatchToSpace {
-  static constexpr Signature signature{
-      "BatchToSpace-2",
-      "(data: T, block_shape: index, crops_begin: index, crops_end: index) -> "
-      "(output: T), T: any"};
+  static constexpr Signature signature{"BatchToSpace-2",
+                                       "(data: T, block_shape: I, crops_begin: I, crops_end: I) "
+                                       "-> (output: T), T: any, I: index"};
   static constexpr Accuracy accuracy = Accuracy::movement;
 
   static Types infer(Operands in);

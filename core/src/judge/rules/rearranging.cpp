@@ -60,11 +60,20 @@ void open_lengths(const Op& op, Balls& in) {
   free_where(in[1], map(is_open, lengths));
 }
 
-/// The lengths may be floats, but they are no data: their radii do not move.
-bool carry_sequences(const Application& op, Balls& out) {
-  out[0].radius = op.with_data([](const Ball& ball, size_t index) {
+/// For an op whose further inputs steer it, although their types would make them data.
+void move_first_radii(const Application& op, Ball& out) {
+  out.radius = op.with_data([](const Ball& ball, size_t index) {
     return index == 0 ? ball.radius_or_zeros() : ball.center;
   })[0];
+}
+
+bool carry_blocks(const Application& op, Balls& out) {
+  move_first_radii(op, out[0]);
+  return std::ranges::none_of(op.in().subspan(1), is_in_doubt);
+}
+
+bool carry_sequences(const Application& op, Balls& out) {
+  move_first_radii(op, out[0]);
   const Ball& lengths = op.in()[1];
   Shape batches(out[0].shape().size(), 1);
   batches[axis_of(op.op(), "batch_axis", out[0])] = lengths.center.size();
@@ -90,6 +99,7 @@ bool carry_eye(const Application& op, Balls& /*out*/) { return has_exact_control
 
 RuleTable rearranging_rules() {
   return {
+      {"BatchToSpace", {.carry = carry_blocks}},
       {"ExtractImagePatches", {.open_conventions = open_missing_zeros}},
       {"Eye", {.carry = carry_eye}},
       {"OneHot", {.carry = carry_one_hot}},
@@ -98,7 +108,7 @@ RuleTable rearranging_rules() {
       {"Pad-1", {.open_unspecified = open_negative_pads, .open_conventions = open_missing_zeros}},
       {"Reverse", {.open_conventions = open_odd_axes}},
       {"ReverseSequence", {.open_inputs = open_lengths, .carry = carry_sequences}},
-      {"SpaceToBatch", {.open_conventions = open_missing_zeros}},
+      {"SpaceToBatch", {.carry = carry_blocks, .open_conventions = open_missing_zeros}},
       {"Tile", {.reading = tile}},
   };
 }

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from opref._core import Schema
-from opref.cases.layouts import Input, Layout, layouts_for
+from opref.cases.layouts import Data, Input, Layout, layouts_for
 
 BEFORE_WINDOWS = ["zeros_1d", "zeros_2d", "value_2d", "reflect_2d"]
 """The layouts of Pad that a plugin may be tempted to fold into a window's own padding."""
@@ -15,7 +15,8 @@ def pads(op: Schema) -> Iterator[Layout]:
     constant, edge, reflect, symmetric = (
         partial(Layout, pad_mode=mode) for mode in ("constant", "edge", "reflect", "symmetric")
     )
-    yield constant("value_2d", (1, 3, 5, 7), [0, 0, 1, 2], [0, 0, 2, 1], ())
+    value = Data((), is_constant=True)
+    yield constant("value_2d", (1, 3, 5, 7), [0, 0, 1, 2], [0, 0, 2, 1], value)
     yield constant("zeros_1d", (2, 3, 7), [0, 0, 1], [0, 0, 1])
     yield edge("edge", (2, 3, 4), [1, 0, 5], [0, 4, 1])
     yield reflect("reflect_2d", (1, 3, 4, 6), [0, 0, 3, 1], [0, 0, 1, 5])
@@ -24,10 +25,10 @@ def pads(op: Schema) -> Iterator[Layout]:
         return
     yield constant("zeros_2d", (2, 3, 6, 5), [0, 0, 1, 1], [0, 0, 1, 1]).swept()
     yield constant("channels", (1, 5, 2, 3), [1, 3, 0, 0], [0, 9, 0, 0], 7)
-    yield constant("empty", (2, 0), [0, 2], [1, 1], ())
+    yield constant("empty", (2, 0), [0, 2], [1, 1], value)
     yield constant("run_time", (3, 4), Input([1, 2]), Input([2, 0]))
-    yield constant("crop", (4, 5), [-1, 2], [-1, -3], ())
-    yield constant("crop_into_padding", (2, 3), [0, -4], [0, 3], ())
+    yield constant("crop", (4, 5), [-1, 2], [-1, -3], value)
+    yield constant("crop_into_padding", (2, 3), [0, -4], [0, 3], value)
     yield constant("crop_all", (2, 3), [0, -1], [1, -2])
     yield edge("crop_edge", (3, 4), [-2, 2], [1, -5])
     yield reflect("crop_reflect", (3, 4), [2, -1], [-1, 3])
