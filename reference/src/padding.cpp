@@ -14,8 +14,9 @@ namespace {
 Pieces padded_axis(int64_t begin, int64_t end, int64_t extent, int64_t stride, PadMode mode) {
   // Positions `first` to `last`, all beyond the end of the axis that has the element `nearest`.
   const auto margin = [&](int64_t first, int64_t last, int64_t nearest) -> Piece {
-    if (last <= first || mode == PadMode::constant)
+    if (last <= first || mode == PadMode::constant) {
       return {.count = last - first, .is_filler = true};
+    }
     if (mode == PadMode::edge) return {last - first, nearest * stride, 0};
     const int64_t outward = first < 0 ? -1 : 1;
     const int64_t mirrored = 2 * nearest - first + (mode == PadMode::symmetric ? outward : 0);

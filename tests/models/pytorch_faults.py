@@ -21,6 +21,16 @@ class Fault:
     """Takes the plugin's function for the op, and then that function's arguments."""
 
 
+def short_shifts(function, x, shift, axes):
+    return function(x, shift % torch.tensor(x.shape)[axes], axes)
+
+
+def reshaped_when_empty(function, x, mode, block_size):
+    n, c, h, w = x.shape
+    y = function(x, mode, block_size)
+    return y if x.numel() else y.reshape(n, c * block_size**2, h // block_size, w // block_size)
+
+
 def short_steps(function, x, start, stop, step, *axes):
     return function(x, start, stop, step.long().clamp(-(2**31), 2**31), *axes)
 
@@ -67,6 +77,8 @@ def nan_on_overflow(function, *inputs, **attributes):
 
 FAULTS = [
     Fault("Slice-8", ["Slice-8/*/huge_steps*"], short_steps),
+    Fault("Roll-7", ["Roll-7/*/huge_shifts*"], short_shifts),
+    Fault("SpaceToDepth-1", ["SpaceToDepth-1/*/empty*"], reshaped_when_empty),
     Fault("Clamp-1", ["Clamp-1/u64/beyond_type*"], without_a_huge_bound),
     Fault("Divide-1", ["Divide-1/i*/pythondiv_false*/limits"], negation_for_minus_one),
     Fault("ReduceProd-1", ["*ReduceProd-1*"], product_in_f32),

@@ -85,6 +85,15 @@ def test_a_huge_step_overflows_the_stride():
         torch.zeros(2, 2)[:: 2**63 - 1]
 
 
+def test_roll_refuses_the_least_shift():
+    with pytest.raises(RuntimeError, match="SymIntArrayRef"):
+        torch.zeros(3).roll(-(2**63), 0)
+
+
+def test_pixel_unshuffle_keeps_the_shape_of_an_empty_tensor():
+    assert F.pixel_unshuffle(torch.zeros(1, 2, 0, 6), 2).shape == (1, 2, 0, 6)
+
+
 def test_clamp_refuses_u64_bounds_on_both_sides_of_2_to_the_63():
     x = torch.tensor([1], dtype=torch.uint64)
     assert x.clamp(min=300).clamp(max=2**64 - 1).item() == 300

@@ -41,8 +41,9 @@ BatchBlocks batch_blocks(Operands in, std::string_view begin, std::string_view e
   result.block = entries(1, "block_shape", 1);
   result.margins = entries(2, begin, 0);
   const Intervals after = entries(3, end, 0);
-  for (int64_t axis = 0; axis < rank; ++axis)
+  for (int64_t axis = 0; axis < rank; ++axis) {
     result.margins[axis] = result.margins[axis] + after[axis];
+  }
   return result;
 }
 
