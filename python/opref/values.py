@@ -191,7 +191,9 @@ class _Caller:
     def __init__(self, op_name: str) -> None:
         self.schema = _core.find_op(op_name)
         self.ports = self.schema.inputs
-        self.index_ports = [i for i, port in enumerate(self.ports) if port.type_set == "index" and not port.variable]
+        self.index_ports = [
+            i for i, port in enumerate(self.ports) if port.type_set == "index" and not port.variable
+        ]
         self.has_one_output = [port.count for port in self.schema.outputs] == ["one"]
         self.loose_kinds = {
             attribute.name: attribute.kind

@@ -27,6 +27,7 @@ def pads(op: Schema) -> Iterator[Layout]:
     yield constant("channels", (1, 5, 2, 3), [1, 3, 0, 0], [0, 9, 0, 0], 7)
     yield constant("empty", (2, 0), [0, 2], [1, 1], value)
     yield constant("run_time", (3, 4), Input([1, 2]), Input([2, 0]))
+    yield constant("run_time_value", (3, 4), [1, 0], [0, 2], Input(7))
     yield constant("crop", (4, 5), [-1, 2], [-1, -3], value)
     yield constant("crop_into_padding", (2, 3), [0, -4], [0, 3], value)
     yield constant("crop_all", (2, 3), [0, -1], [1, -2])
