@@ -12,6 +12,6 @@ def test_each_op_is_new_just_once():
 def test_an_op_that_skips_an_opset_comes_back():
     shuffle, opsets = catalog()["ShuffleChannels-1"], indexes.opsets()
     assert [x.number for x in opsets if shuffle in x.added] == [1]
-    assert [x.number for x in opsets if shuffle in x.dropped][0] == 2
+    assert next(x.number for x in opsets if shuffle in x.dropped) == 2
     assert [x.number for x in opsets if shuffle in x.restored] == [3]
     assert f"but not in opset2: {shuffle.link}" in indexes.pages()["opset3.md"]
