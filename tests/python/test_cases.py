@@ -9,8 +9,8 @@ import opref
 from opref import _core
 from opref.cases import Selection, generate_cases, read_suite, write_suite
 from opref.cases.fusions import recipes
-from opref.cases.generator import batches
-from opref.cases.invalid import OWN_LIMIT, invalid_cases
+from opref.cases.generator import basic_cases, batches
+from opref.cases.invalid import OWN, invalid_cases
 from opref.cases.planner import Draw
 from opref.plugins.reference import ReferencePlugin
 from opref.spec.page import page_of
@@ -49,7 +49,7 @@ def test_each_op_gets_every_mode_and_a_large_case(op):
 def test_each_constraint_has_a_case_that_still_violates_it_as_ir(op):
     cases = list(invalid_cases(CATALOG[op]))
     rows = page_of(op).rows("Constraints")
-    assert [x.violates for x in cases] == [x["No."] for x in rows if OWN_LIMIT not in x["Rule"]]
+    assert [x.violates for x in cases] == [x["No."] for x in rows if OWN not in x["Rule"]]
     for case in cases:
         with pytest.raises(opref.Error, match=f"{op} .*violates {case.violates}:"):
             ReferencePlugin().compile(pickle.loads(pickle.dumps(case.model())))(case.inputs)
