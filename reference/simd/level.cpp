@@ -16,6 +16,8 @@ void fill(uint64_t word, int64_t bytes, void* to) {
 
 }  // namespace
 
-Loops level_loops() { return {codec_loops(), product_loops(), slice_loops(), fold_loops(), fill}; }
+Loops level_loops() {
+  return {codec_loops(), product_loops(), slice_loops(), color_loops(), fold_loops(), fill};
+}
 
 }  // namespace opref::simd::OPREF_LEVEL

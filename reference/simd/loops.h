@@ -92,6 +92,21 @@ struct Scoring {
   double least_weight;  ///< What a finite score gets if its exponential underflows.
 };
 
+/// The constants of (x - `center`) * `factor` + `shift`: numbers, or an array of each.
+template <class T>
+struct Affine {
+  T center;
+  T factor;
+  T shift;
+};
+
+/// The constants of x / (`bias` + `scale` * sum)^`exponent`. The exponent is positive and finite.
+struct Damping {
+  double bias;
+  double scale;
+  double exponent;
+};
+
 /// Composites on slices, in place. A slice's result does not depend on its neighbours.
 struct SliceLoops {
   void (*softmax)(Slices slices);
@@ -99,19 +114,26 @@ struct SliceLoops {
   void (*subtract_mean)(Slices slices);
   /// Subtracts the mean, and divides by sqrt(variance + `inner_eps`) + `outer_eps`.
   void (*standardize)(Slices slices, double inner_eps, double outer_eps);
+  /// Divides by sqrt(max(sum of squares + `added`, `least`)).
+  void (*normalize_l2)(Slices slices, double added, double least);
+  void (*rescale)(double* values, int64_t count, Affine<double> by);
+  void (*rescale_each)(double* values, int64_t count, Affine<const double*> by);
+  void (*damp)(double* values, const double* sums, int64_t count, Damping by);
   /// Replaces products with softmax's numerators, and returns its denominator.
   double (*weigh_keys)(double* products, int64_t count, const Scoring& scoring);
   void (*divide)(double* values, int64_t count, double divisor);
   bool (*all_finite)(const double* values, int64_t count);
 };
 
-struct FoldLoops;  // In folds.h.
+struct ColorLoops;  // In colors.h.
+struct FoldLoops;   // In folds.h.
 
 /// All that a level exports, beside its formulas.
 struct Loops {
   const Codec* codecs;  ///< By `ElementType`.
   const ProductLoops* product;
   const SliceLoops* slices;
+  const ColorLoops* colors;
   const FoldLoops* folds;
   /// Repeats a word over `bytes` bytes, and over up to 63 more.
   void (*fill)(uint64_t word, int64_t bytes, void* to);

@@ -64,13 +64,17 @@ Quick largest(auto slice) {
   return slice.join_maxima(best);
 }
 
-/// The mean of `term(x)` over the elements.
-Quick mean_of(auto slice, const auto& term) {
+/// The sum of `term(x)` over the elements.
+Quick sum_of(auto slice, const auto& term) {
   Quick sum = 0;
   slice.visit([&](const double* at, int64_t count) {
     sum = sum + first_lanes(term(Quick::load(at, count)), count);
   });
-  return slice.join_sums(sum) / static_cast<double>(slice.length);
+  return slice.join_sums(sum);
+}
+
+Quick mean_of(auto slice, const auto& term) {
+  return sum_of(slice, term) / static_cast<double>(slice.length);
 }
 
 /// Replaces each element x with `result(x)`.
@@ -171,6 +175,43 @@ HWY_INLINE auto deviation_in(auto slice) {
   });
 }
 
+[[gnu::flatten]] void normalize_l2(Slices slices, double added, double least) {
+  for_each_slice(slices, [&](auto slice) {
+    const Quick squares = sum_of(slice, [](Quick x) { return x * x; });
+    const Quick factor = 1 / sqrt(maximum(squares + added, Quick(least)));
+    replace(slice, [&](Quick x) { return x * factor; });
+  });
+}
+
+[[gnu::flatten]] void rescale(double* values, int64_t total, Affine<double> by) {
+  replace(Row{values, total}, [&](Quick x) { return (x - by.center) * by.factor + by.shift; });
+}
+
+[[gnu::flatten]] void rescale_each(double* values, int64_t total, Affine<const double*> by) {
+  for_each_vector<Quick>(total, [&](int64_t first, int64_t count) {
+    const auto at = [&](const double* array) { return Quick::load(array + first, count); };
+    ((at(values) - at(by.center)) * at(by.factor) + at(by.shift)).store(values + first, count);
+  });
+}
+
+/// A positive base or NaN to a positive power. Models use the two that roots can give.
+HWY_INLINE Full positive_power(Full base, double exponent) {
+  if (exponent == 0.5) return sqrt(base);
+  if (exponent == 0.75) return sqrt(base) * sqrt(sqrt(base));
+  return exp(Full(log(Quick(base.raw)).raw) * exponent);
+}
+
+[[gnu::flatten]] void damp(double* values, const double* sums, int64_t total, Damping by) {
+  for_each_vector<Full>(total, [&](int64_t first, int64_t count) {
+    const Full base = by.bias + by.scale * Full::load(sums + first, count);
+    Full divisor = positive_power(base, by.exponent);
+    if (!hn::AllFalse(Full::tag, base <= 0)) {
+      divisor = select(base <= 0, power(base, Full(by.exponent)), divisor);
+    }
+    (Full::load(values + first, count) / divisor).store(values + first, count);
+  });
+}
+
 [[gnu::flatten]] double weigh_keys(double* products, int64_t total, const Scoring& given) {
   const Scoring scoring = given;  // A copy, which the stores cannot change.
   Quick best = scoring.sink;
@@ -209,6 +250,10 @@ constexpr SliceLoops table{
     .log_softmax = log_softmax,
     .subtract_mean = subtract_mean,
     .standardize = standardize,
+    .normalize_l2 = normalize_l2,
+    .rescale = rescale,
+    .rescale_each = rescale_each,
+    .damp = damp,
     .weigh_keys = weigh_keys,
     .divide = divide,
     .all_finite = all_finite,

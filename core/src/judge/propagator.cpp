@@ -96,8 +96,10 @@ Balls Propagator::expand(const Op& op, Balls in) {
   }
   Propagator steps(inner);
   Balls out = rules_for(op).model(Formula(steps, op, in[0].type), in);
-  widen_by(out[0], rounding_error(out[0], compute));
-  out[0].type = type;
+  for (Ball& result : out) {
+    widen_by(result, rounding_error(result, compute));
+    result.type = type;
+  }
   return out;
 }
 

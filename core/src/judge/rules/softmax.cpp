@@ -14,7 +14,8 @@ struct Exponentials {
 };
 
 Exponentials exponentials(const Formula& step, const Ball& x) {
-  const Ball axis = integers({step.op().get<int64_t>("axis")});
+  const Ball axis =
+      integers(x.shape().empty() ? Integers{} : Integers{step.op().get<int64_t>("axis")});
   // Any shift gives the same result, so an error in this one is none.
   const Ball greatest = step.reduce("ReduceMax-1", {x.type, x.center}, axis);
   const Ball shifted = step("Subtract-1", {x, {x.type, greatest.center}});

@@ -28,10 +28,17 @@ void open_overhang(const Application& pool, Balls& results) {
   free_where(out, mask);
 }
 
+/// An adaptive window is empty only if the data is.
+void open_empty_windows(const Application& pool, Balls& results) {
+  if (pool.in()[0].center.size() > 0) return;
+  for (Ball& out : results) free_where(out, filled(out.shape(), 1));
+}
+
 }  // namespace
 
 RuleTable windows_rules() {
   return {
+      {"AdaptiveMaxPool", {.open_unspecified = open_empty_windows, .open_conventions = open_ties}},
       {"AvgPool", {.open_unspecified = open_overhang}},
       {"Convolution", {.open_conventions = open_infinite_taps}},
       {"GroupConvolution", {.open_conventions = open_infinite_taps}},

@@ -60,6 +60,7 @@ def softmax(op: Schema) -> Iterator[Layout]:
     yield Layout("long_axis", (1, 300), axis=1)
     yield Layout("single", (3, 1), axis=1)
     yield Layout("empty", (2, 0), axis=1)
+    yield Layout("scalar", (), axis=0 if op.name == "SoftMax-1" else -1)
     yield Layout("scores", (1, 4, 64, 130), axis=3).large()
     yield Layout("classes", (8, 1000), axis=1).large()
     if op.name != "SoftMax-1":
