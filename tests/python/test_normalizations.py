@@ -81,10 +81,11 @@ def test_verdict(call, result, outcome):
 
 
 @pytest.mark.parametrize(("epsilon", "outcome"), [(1e-5, "pass"), (1e-3, "fail"), (0, "fail")])
-def test_batch_norm_may_be_folded_but_needs_its_epsilon(epsilon, outcome):
-    gamma, beta, mean, variance = normal(4, 40) * np.float32([[1], [1], [30], [0.01]])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_batch_norm_may_be_folded_but_needs_its_epsilon(epsilon, outcome, dtype):
+    gamma, beta, mean, variance = normal(4, 40) * dtype([[1], [1], [30], [0.01]])
     x, variance = normal(9, 40) + mean, abs(variance)
-    factor = gamma / np.sqrt(variance + np.float32(epsilon))
+    factor = gamma / np.sqrt(variance + dtype(epsilon))
     assert outcome == outcome_of(
         lambda *given: ops.batch_norm_inference(*given, 1e-5),
         [x, gamma, beta, mean, variance],

@@ -75,10 +75,12 @@ Ball rescaled(const Formula& step, const Ball& x, const Centered& center, const 
   Ball y = step("Add-1", {step("Multiply-1", {standard, gamma}), beta});
 
   const auto bare = [](const Ball& ball) { return Ball{ball.type, ball.center}; };
+  // Without a radius, a step in f64 would count as exact.
+  const auto folded = [&](const Ball& ball) { return jittered(bare(ball), 2); };
   const Ball factor = bare(step("Divide-1", {gamma, spread}));
   const Ball shift =
-      step("Subtract-1", {bare(beta), step("Multiply-1", {bare(center.mean), factor})});
-  widen_by(y, finite_radius(step("Add-1", {step("Multiply-1", {bare(x), factor}), shift})));
+      step("Subtract-1", {folded(beta), step("Multiply-1", {folded(center.mean), factor})});
+  widen_by(y, finite_radius(step("Add-1", {step("Multiply-1", {folded(x), factor}), shift})));
   free_where(y, map([](double f) { return std::isinf(f); }, spread_to(y.shape(), factor.center)));
   return y;
 }

@@ -16,7 +16,7 @@ def adaptive_pool(op: Schema) -> Iterator[Layout]:
     yield Layout("volume", (1, 2, 3, 4, 5), [2, 3, 2], **narrow)
     yield Layout("whole", (2, 2, 5, 7), [1, 1], **narrow)
     yield Layout("more_windows", (1, 2, 2, 3), [5, 3], **narrow)
-    # In f32, 7 * (31 / 7) lies beside 31, so a window's end moves.
+    # In f32, 7 * (62 / 14) lies beside 31, so a window's end moves.
     yield Layout("inexact_ratio", (1, 1, 62), [14], **narrow)
     yield Layout("no_windows", (1, 2, 3), [0], **narrow)
     yield Layout("empty", (0, 2, 3), [2], **narrow)

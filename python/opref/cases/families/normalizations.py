@@ -89,7 +89,8 @@ def lrn(_: Schema) -> Iterator[Layout]:
 
     yield layout("channels", (1, 7, 2, 3), [1], size=5)
     yield layout("spatial", (1, 2, 4, 5), [2, 3], beta=0.5, bias=2)
-    yield layout("other_power", (2, 19, 1, 1), [1], beta=1.25, bias=0.125)
+    yield layout("other_power", (2, 19, 1, 1), [1], beta=1.25)
+    yield layout("fractional_bias", (1, 5, 1, 2), [1], bias=1.5)
     yield layout("negative_alpha", (1, 5, 2, 2), [1], alpha=-0.3, beta=2)
     yield layout("even_size", (1, 6, 1, 2), [1], size=4)
     yield layout("beyond_axis", (1, 3, 2, 2), [1], size=9)

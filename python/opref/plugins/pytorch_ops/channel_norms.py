@@ -20,6 +20,7 @@ def batch_norm_1(
 def group_norm(
     x: Tensor, scale: Tensor, bias: Tensor, *, num_groups: int, epsilon: float
 ) -> Tensor:
+    refuse_if(0 in x.shape[2:], "an empty group")
     return F.group_norm(x, num_groups, scale, bias, epsilon)
 
 
