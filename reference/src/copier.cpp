@@ -177,6 +177,19 @@ void with_mover(const Tensor& from, Tensor& to, const auto& work) {
   }
 }
 
+[[gnu::noinline]] void spread_runs(auto mover, int64_t source, std::span<const int64_t> starts,
+                                   int64_t length) {
+  if (length == 1) {
+#pragma GCC unroll 4
+    for (const int64_t start : starts) mover.move_one(source++, start);
+    return;
+  }
+  for (const int64_t start : starts) {
+    mover.move(source, 1, start, 1, length);
+    source += length;
+  }
+}
+
 /// The axes of a copy that no tile covers yet.
 struct Copy {
   Shape box;
@@ -287,6 +300,11 @@ void copy_box(Shape box, const Tensor& from, Layout source, Tensor& to, Layout t
                                      box[last] * box[row_axis] < small_plane);
   const auto method = is_short ? copy_by_table : copy_by_rows;
   method({std::move(box), std::move(source), std::move(target)}, from, to);
+}
+
+void place_runs(const Tensor& from, int64_t first, std::span<const int64_t> starts, int64_t length,
+                Tensor& to) {
+  with_mover(from, to, [&](auto mover) { spread_runs(mover, first, starts, length); });
 }
 
 bool copy_within(const Tensor& from, int64_t base, int64_t extent, std::span<const int64_t> offsets,

@@ -21,6 +21,10 @@ inline constexpr int64_t zero_run = -1;
 void copy_runs(const Tensor& from, int64_t base, std::span<const int64_t> starts, int64_t length,
                Tensor& to, int64_t first);
 
+/// The reverse: consecutive runs from flat index `first` on go to each of `starts`, in that order.
+void place_runs(const Tensor& from, int64_t first, std::span<const int64_t> starts, int64_t length,
+                Tensor& to);
+
 /// Copies the element at `base` plus each of `offsets` to flat index `first` on. Returns false at
 /// the first offset that is not from 0 to `extent` less 1.
 bool copy_within(const Tensor& from, int64_t base, int64_t extent, std::span<const int64_t> offsets,

@@ -1,77 +1,13 @@
 #include "opref/reference/gather.h"
 
 #include "opref/reference/codec.h"
-#include "opref/reference/error.h"
 #include "opref/reference/parallel.h"
 #include "src/blocks.h"
 #include "src/copier.h"
+#include "src/indexing.h"
 
 namespace opref::reference {
 namespace {
-
-[[noreturn]] void reject_index(int64_t index, int64_t element, const Tensor& indices,
-                               int64_t extent) {
-  throw Error("index {} at element {} is outside an axis of {}", index,
-              format_list(coordinates(element, indices.shape())), extent);
-}
-
-/// Where each index points along an axis of `extent` slices that lie `stride` apart.
-std::vector<int64_t> slice_starts(const Tensor& indices, int64_t extent, int64_t stride,
-                                  OutOfRange out_of_range) {
-  std::vector<int64_t> starts = to_indices(indices);
-  for (int64_t i = 0; i < indices.size(); ++i) {
-    const int64_t index = starts[i];
-    if (-extent <= index && index < extent) {
-      starts[i] = (index < 0 ? index + extent : index) * stride;
-    } else if (out_of_range == OutOfRange::zeros) {
-      starts[i] = zero_run;
-    } else {
-      reject_index(index, i, indices, extent);
-    }
-  }
-  return starts;
-}
-
-/// Turns indices into flat positions from `base` on, which moves by `drift` with each. Stops at an
-/// index outside the axis, and returns how many it has turned.
-[[gnu::noinline]] int64_t place_run(int64_t* indices, int64_t count, int64_t extent, int64_t stride,
-                                    int64_t base, int64_t drift) {
-#pragma GCC unroll 4
-  for (int64_t i = 0; i < count; ++i, base += drift) {
-    const int64_t place = indices[i] + (indices[i] >> 63 & extent);
-    if (static_cast<uint64_t>(place) >= static_cast<uint64_t>(extent)) return i;
-    indices[i] = base + place * stride;
-  }
-  return count;
-}
-
-/// The flat index in `data` of the element that each index from `first` on picks.
-void element_sources(const Tensor& data, const Tensor& indices, size_t axis, int64_t first,
-                     std::span<int64_t> sources) {
-  const int64_t extent = data.shape()[axis];
-  const int64_t stride = data.extent(axis + 1, data.rank());
-  const int64_t picks = indices.extent(axis, indices.rank());
-  const int64_t count = std::ssize(sources);
-  load_indices(indices, first, count, sources.data());
-
-  // Within a run, only the index and the last axes move.
-  const int64_t run = stride == 1 ? picks : stride;
-  const int64_t drift = stride == 1 ? 0 : 1;
-  int64_t table = first / picks * extent * stride;
-  int64_t pick = first % picks / run * run;
-  for (int64_t begin = -(first % run); begin < count; begin += run) {
-    const int64_t from = std::max<int64_t>(begin, 0);
-    const int64_t to = std::min(begin + run, count);
-    const int64_t done =
-        place_run(&sources[from], to - from, extent, stride, table + (from - begin) * drift, drift);
-    if (from + done < to) reject_index(sources[from + done], first + from + done, indices, extent);
-    pick += run;
-    if (pick == picks) {
-      pick = 0;
-      table += extent * stride;
-    }
-  }
-}
 
 /// Along the last axis, indices that are neither negative nor too large are the offsets themselves.
 /// Returns false, with the work unfinished, if there are others.
@@ -124,10 +60,25 @@ void gather_elements(const Tensor& data, const Tensor& indices, size_t axis, Ten
   const auto gather_block = [&](int64_t first, int64_t count) {
     if (has_long_rows && gather_within_rows(data, indices, first, count, out)) return;
     Block<int64_t> sources;
-    element_sources(data, indices, axis, first, std::span(sources).first(count));
+    element_places(data, indices, axis, first, std::span(sources).first(count));
     copy_runs(data, 0, std::span(sources).first(count), 1, out, first);
   };
   parallel_for(out.size(), 1.5,
+               [&](int64_t begin, int64_t end) { for_each_block(begin, end, gather_block); });
+}
+
+void gather_nd(const Tensor& data, const Tensor& indices, size_t batch_dims, Tensor& out) {
+  if (indices.size() == 0 && out.size() == 0) return;
+  const int64_t depth = indices.shape().back();
+  const int64_t length = data.extent(batch_dims + depth, data.rank());
+  const auto gather_block = [&](int64_t first, int64_t count) {
+    Block<int64_t> block;
+    const auto starts = std::span(block).first(count);
+    tuple_places(data, indices, batch_dims, length, first, starts);
+    copy_runs(data, 0, starts, length, out, first * length);
+  };
+  parallel_for(indices.extent(0, indices.rank() - 1),
+               static_cast<double>(1 + depth) + 0.15 * static_cast<double>(length),
                [&](int64_t begin, int64_t end) { for_each_block(begin, end, gather_block); });
 }
 

@@ -4,6 +4,7 @@
 
 #include "opref/ops/catalog.h"
 #include "opref/reference/movement.h"
+#include "src/judge/rules.h"
 
 namespace opref::judge {
 
@@ -99,11 +100,16 @@ Application::Application(Op op, BallSpan in, const Profile& profile)
       profile_(&profile),
       tensors_(in.size()),
       types_(op_.infer(operands_of(in))) {
+  op_ = op_.spelled_out(operands_of(in));
   std::ranges::transform(in, tensors_.begin(), &Ball::center);
 }
 
 ElementType Application::compute_type() const {
-  const Accuracy accuracy = op_.type().accuracy;
+  if (rules_for(op_).works_in_place && is_float(types_[0].element)) {
+    const ElementType stored = profile_->stored_as(types_[0].element);
+    if (traits(stored).bits < 32) return stored;
+  }
+  const Accuracy accuracy = op_.accuracy();
   const bool accumulates = accuracy == Accuracy::sum || accuracy == Accuracy::mean;
   return accumulates ? profile_->accumulator_type(types_[0].element)
                      : profile_->compute_type(types_[0].element);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <span>
 #include <string_view>
@@ -25,6 +26,10 @@ struct Ball {
   ElementType type = ElementType::dynamic;  ///< As the model declares it.
   Tensor center;                            ///< For a real type, the unrounded result in f64.
   Tensor radius;                            ///< In f64. None if every element is exact.
+
+  /// Only where elements may be any one of several values, all within the radius: gives the ball
+  /// of those that are nearest to a plugin's tensor. It holds until an op computes on the ball.
+  std::function<Ball(const Tensor& actual)> choose;
 
   const Shape& shape() const { return center.shape(); }
   Tensor radius_or_zeros() const;

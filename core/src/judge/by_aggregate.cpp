@@ -15,8 +15,10 @@ constexpr int64_t least_outputs = 100;
 constexpr double most_total_roundoff = 0.3;
 
 bool is_lone_sum(const Run& run) {
-  return run.outputs.size() == 1 && run.arithmetic_nodes == 1 && !run.reference.empty() &&
-         run.source(0).op.type().terms != nullptr && is_float(run.outputs[0].type());
+  if (run.outputs.size() != 1 || run.arithmetic_nodes != 1 || run.reference.empty()) return false;
+  const Accuracy accuracy = run.source(0).op.accuracy();
+  return (accuracy == Accuracy::sum || accuracy == Accuracy::mean) &&
+         is_float(run.outputs[0].type());
 }
 
 bool fits(const Ball& operand, const Profile& profile) {

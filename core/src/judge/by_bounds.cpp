@@ -16,7 +16,12 @@ class Bounds {
 
   const Ball& ball(size_t output) {
     if (balls_.empty()) balls_ = propagator_.run(run_->model, run_->exact_inputs);
-    return balls_[output];
+    Ball& found = balls_[output];
+    const Tensor& actual = run_->outputs[output];
+    if (found.choose && TensorType(found.type, found.shape()) == type_of(actual)) {
+      found = found.choose(actual);
+    }
+    return found;
   }
 
   bool lost_track() {
@@ -55,7 +60,7 @@ std::string bound_rule(const Run& run, size_t output) {
   if (run.arithmetic_nodes > 1) {
     return fmt::format("propagated through {} arithmetic nodes", run.arithmetic_nodes);
   }
-  switch (op.accuracy) {
+  switch (run.source(output).op.accuracy()) {
     case Accuracy::movement: return "a moved value keeps what it had";
     case Accuracy::selection: return "a selected value keeps what it had";
     case Accuracy::function: return "a function: 8 ULP, a floor, and the rounding of its argument";
@@ -189,7 +194,7 @@ class BoundJudge {
     if (is_float(type) && is_flushed(bound, i, least_normal(type))) return "subnormals are kept";
     const double half_range = traits(run_.profile.compute_type(type)).largest / 2;
     const double y = bound.actual(i);
-    const Accuracy accuracy = run_.source(output).op.type().accuracy;
+    const Accuracy accuracy = run_.source(output).op.accuracy();
     const bool has_steps = run_.arithmetic_nodes > 1 || accuracy >= Accuracy::function;
     if (has_steps && std::isinf(y) && std::copysign(1, y) * bound.center(i) > half_range) {
       return "only a result beyond the type overflows";

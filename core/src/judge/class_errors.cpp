@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "src/judge/rules.h"
+
 namespace opref::judge {
 namespace {
 
@@ -78,7 +80,7 @@ Tensor function_error(const Application& op, const Ball& result) {
 
 Tensor sum_error(const Application& op, const Ball& result, const Tensor& magnitude) {
   const ElementType compute = op.compute_type();
-  const bool is_mean = op.op().type().accuracy == Accuracy::mean;
+  const bool is_mean = op.op().accuracy() == Accuracy::mean;
   const double growth = std::expm1((op.terms() + 2) * std::log1p(roundoff(op)));
   const double limit = exact_sum_limit(op, compute) / (is_mean ? op.terms() : 1);
   const double floor = least_normal(compute);
@@ -92,13 +94,16 @@ Tensor sum_error(const Application& op, const Ball& result, const Tensor& magnit
 Tensor typical_sum_error(const Application& op, const Ball& result) {
   const double terms = op.terms();
   // A mean of squares has divided by the count once, and its terms' squares need it twice.
-  const double divisor = op.op().type().accuracy == Accuracy::mean ? terms : 1;
+  const double divisor = op.op().accuracy() == Accuracy::mean ? terms : 1;
   const double u = roundoff(op);
+  const auto plain = rules_for(op.op()).plain_sum;
+  const Application adding =
+      plain != nullptr ? Application(plain(op.op()), op.in(), op.profile()) : op;
   return map(
       [&](double y, double squares) {
         return u * std::sqrt((terms + 2) * (y * y + squares / divisor));
       },
-      result.center, op.on_data([](double x) { return x * x; }));
+      result.center, adding.on_data([](double x) { return x * x; }));
 }
 
 }  // namespace opref::judge

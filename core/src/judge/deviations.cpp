@@ -24,7 +24,7 @@ Span surviving_span(const Op& op, const Profile& profile, ElementType type) {
     if (is_integer(type)) {
       span.lowest = std::max(span.lowest, static_cast<double>(lowest_integer(type)));
       span.highest = std::min(span.highest, static_cast<double>(highest_integer(type)));
-    } else if (op.type().accuracy != Accuracy::movement) {
+    } else if (op.accuracy() != Accuracy::movement) {
       span.lowest = std::max(span.lowest, -1 / unit_roundoff(type));
       span.highest = std::min(span.highest, 1 / unit_roundoff(type));
     }
@@ -51,7 +51,7 @@ void open_deviating_inputs(const Op& op, const Profile& profile, Balls& in) {
 
 void open_deviating_outputs(const Application& op, Balls& out) {
   const Profile& profile = op.profile();
-  const Accuracy accuracy = op.op().type().accuracy;
+  const Accuracy accuracy = op.op().accuracy();
   Ball& y = out[0];
   if (accuracy == Accuracy::movement || y.center.size() == 0) return;
   if (profile.may_saturate_integers && is_integer(y.type) && accuracy != Accuracy::selection) {

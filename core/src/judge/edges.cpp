@@ -73,7 +73,7 @@ std::optional<Tensor> real_result(const Application& op, const Ball& out) {
 }
 
 void open_unspecified(const Application& op, Balls& out) {
-  const Accuracy accuracy = op.op().type().accuracy;
+  const Accuracy accuracy = op.op().accuracy();
   if (accuracy == Accuracy::mean) {
     const Tensor of_ones = op.on_data([](double /*x*/) { return 1.0; });
     free_where(out[0], map([](double y) { return !(y > 0); }, of_ones));  // There was no data.
@@ -83,7 +83,7 @@ void open_unspecified(const Application& op, Balls& out) {
 
 /// Partial sums may overflow where the whole does not.
 void open_partial_overflow(const Application& sum, Ball& out) {
-  const double count = sum.op().type().accuracy == Accuracy::mean ? sum.terms() : 1;
+  const double count = sum.op().accuracy() == Accuracy::mean ? sum.terms() : 1;
   const double limit = traits(sum.compute_type()).largest / count;
   const Tensor magnitudes = sum.on_data([](double x) { return std::abs(x); });
   free_where(out,
@@ -91,7 +91,7 @@ void open_partial_overflow(const Application& sum, Ball& out) {
 }
 
 void open_conventions(const Application& op, Balls& out) {
-  const Accuracy accuracy = op.op().type().accuracy;
+  const Accuracy accuracy = op.op().accuracy();
   Ball& y = out[0];
   if (accuracy == Accuracy::movement) return;
   if (accuracy == Accuracy::selection) {
@@ -139,7 +139,19 @@ void open_indices(const Ball& data, int64_t axis, bool may_be_negative, Ball& in
   if (axis < -rank || axis >= rank) return;  // Inference reports it.
   const int64_t extent = data.shape()[(axis + rank) % rank];
   const int64_t least = may_be_negative ? -extent : 0;
-  replace_outside(indices, [&](int64_t index) { return least <= index && index < extent; }, 0);
+  replace_outside(
+      indices, [&](int64_t index) { return least <= index && index < extent; }, 0);
+}
+
+void open_tuples(const Ball& data, int64_t first, bool may_be_negative, Ball& indices) {
+  const int64_t depth = indices.shape().empty() ? 0 : indices.shape().back();
+  if (depth == 0 || first < 0 || first > std::ssize(data.shape()) - depth) return;  // As above.
+  int64_t position = 0;  // `replace_outside` asks in order.
+  const auto is_allowed = [&](int64_t index) {
+    const int64_t extent = data.shape()[first + position++ % depth];
+    return (may_be_negative ? -extent : 0) <= index && index < extent;
+  };
+  replace_outside(indices, is_allowed, 0);
 }
 
 void free_marked(const Application& op, Ball& out, double (*mark)(double x, size_t input)) {
@@ -193,7 +205,7 @@ void open_overflow(const Application& op, Ball& out) {
   }
   const std::optional<Tensor> real = real_result(op, out);
   if (!real) return;
-  const Accuracy accuracy = op.op().type().accuracy;
+  const Accuracy accuracy = op.op().accuracy();
   if (accuracy == Accuracy::sum || accuracy == Accuracy::mean) {
     // A partial sum can reach the sum of all positive terms, or of all negative ones.
     const double count = accuracy == Accuracy::mean ? op.terms() : 1;

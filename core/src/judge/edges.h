@@ -33,6 +33,9 @@ void replace_outside(Ball& ball, FunctionRef<bool(int64_t)> allowed, int64_t har
 /// Does so for the indices that lie outside an axis of `data`.
 void open_indices(const Ball& data, int64_t axis, bool may_be_negative, Ball& indices);
 
+/// Likewise for tuples along the last axis of `indices`, which index the axes from `first` on.
+void open_tuples(const Ball& data, int64_t first, bool may_be_negative, Ball& indices);
+
 /// Frees the real results that the op makes NaN when `mark` replaces each value of its data.
 void free_marked(const Application& op, Ball& out, double (*mark)(double x, size_t input));
 

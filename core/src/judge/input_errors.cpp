@@ -41,7 +41,7 @@ Tensor undecided_comparisons(const Application& op) {
 }
 
 Tensor spread_of(const Application& op, const Ball& out) {
-  const Accuracy accuracy = op.op().type().accuracy;
+  const Accuracy accuracy = op.op().accuracy();
   if (is_real(out.type)) {
     const bool is_linear = accuracy == Accuracy::sum || accuracy == Accuracy::mean;
     return is_linear ? product_spread(op) : corner_spread(op, out.center);
@@ -161,7 +161,7 @@ void set_spread(const Application& op, const Tensor& spread, Balls& out) {
 }
 
 bool carry_by_class(const Application& op, Balls& out) {
-  if (op.op().type().accuracy == Accuracy::movement) {
+  if (op.op().accuracy() == Accuracy::movement) {
     move_radii(op, out);
     return has_exact_controls(op);
   }

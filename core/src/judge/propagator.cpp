@@ -109,7 +109,7 @@ void Propagator::allow_own_error(const Application& op, Ball& result) const {
   const auto allow = [&](double share, const Tensor& magnitude) {
     widen_by(result, map([&](double size) { return share * size; }, magnitude));
   };
-  switch (op.op().type().accuracy) {
+  switch (op.op().accuracy()) {
     case Accuracy::movement:
     case Accuracy::selection: break;
     case Accuracy::exact:
@@ -140,7 +140,9 @@ Balls Propagator::apply(const Op& op, Balls in) {
     lost_track_ = lost_track_ || (in[0].radius && doubles(in[0].radius)[0] != 0);
     return out;
   }
-  if (op.type().accuracy != Accuracy::movement) {
+  const auto choose = family(op) == "Result" ? in[0].choose : nullptr;
+  for (Ball& ball : in) ball.choose = nullptr;
+  if (op.accuracy() != Accuracy::movement) {
     for (Ball& ball : in) allow_storage(ball);
   }
   const Rules& rules = rules_for(op);
@@ -159,6 +161,7 @@ Balls Propagator::apply(const Op& op, Balls in) {
   }
   open_outputs(application, allowance_.latitude, out);
   open_deviating_outputs(application, out);
+  if (choose) out[0].choose = choose;
   return out;
 }
 

@@ -43,6 +43,12 @@ struct Rules {
 
   /// For the op alone, whose outputs `out` from a plugin have failed.
   Reading (*reading)(const Op& op, Inputs in, Inputs out) = nullptr;
+
+  /// For a sum that subtracts or scales some of its terms: the op that only adds them.
+  Op (*plain_sum)(const Op& op) = nullptr;
+
+  /// Whether each partial result may be kept in the output, and so be rounded as that is stored.
+  bool works_in_place = false;
 };
 
 /// Rules by name. "Gather" stands for each version that has no entry such as "Gather-8".

@@ -15,7 +15,7 @@ constexpr int64_t most_listed_elements = 8;
 /// Whether the node can round: it computes floats, rather than moves or widens them.
 bool is_arithmetic(const Model& model, const Node& node) {
   const ElementType type = model.type_of(node.outputs[0]).element;
-  if (node.op.type().accuracy == Accuracy::movement) return false;
+  if (node.op.accuracy() == Accuracy::movement) return false;
   if (!is_real(type) && type != ElementType::dynamic) return false;
   const ElementType source = model.type_of(node.inputs[0]).element;
   return node.op.as<v1::Convert>() == nullptr || source == ElementType::dynamic ||
@@ -32,7 +32,7 @@ void count_nodes(const Model& model, Run& run) {
         if (const auto* body = std::get_if<Body>(&value)) count_nodes(model_of(*body), run);
       }
     } else if (is_arithmetic(model, node)) {
-      const Accuracy accuracy = node.op.type().accuracy;
+      const Accuracy accuracy = node.op.accuracy();
       ++run.arithmetic_nodes;
       run.sums += accuracy == Accuracy::sum || accuracy == Accuracy::mean ? 1 : 0;
       run.composites += accuracy == Accuracy::composite ? 1 : 0;
@@ -94,7 +94,7 @@ std::string describe_inputs(const Run& run, const Node& node, const Shape& shape
   } catch (const Error&) {
     return "";  // An unspecified edge lies before the node.
   }
-  const Accuracy accuracy = node.op.type().accuracy;
+  const Accuracy accuracy = node.op.accuracy();
   const auto by_numpy = [](const auto& item) {
     const auto* text = std::get_if<std::string>(&item.second);
     return text == nullptr || *text != "pdpd";

@@ -36,7 +36,7 @@ class Simulator : public Stepper {
 
     const Application application(op, in, profile_);
     Balls out = application.centers();
-    const Accuracy accuracy = op.type().accuracy;
+    const Accuracy accuracy = op.accuracy();
     if (!is_noisy_ || !is_float(out[0].type)) return out;
     if (accuracy == Accuracy::sum || accuracy == Accuracy::mean) {
       add_noise(out[0], sum_noise, typical_sum_error(application, out[0]));

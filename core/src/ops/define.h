@@ -23,6 +23,11 @@ const OpClass& op_class() {
     type.evaluate = [](const void* op, Inputs in, Outputs out) {
       static_cast<const T*>(op)->evaluate(in, out);
     };
+    if constexpr (requires { &T::refined_accuracy; }) {
+      type.refined_accuracy = [](const void* op) {
+        return static_cast<const T*>(op)->refined_accuracy();
+      };
+    }
     if constexpr (requires { T::slack; }) type.slack = T::slack;
     if constexpr (requires { &T::bounds; }) {
       type.bounds = [](const void* op, Operands in) {

@@ -60,7 +60,7 @@ void set_bounds(Operand& output, Intervals bounds) {
 }
 
 /// Runs a movement op on one end of its data's bounds. Gives nothing unless all else is known.
-Tensors move_ends(const Op& op, Operands in, Types types, int64_t Interval::* end) {
+Tensors move_ends(const Op& op, Operands in, Types types, int64_t Interval::*end) {
   const Ports& ports = op.type().ports;
   Tensors tensors;
   for (size_t i = 0; i < in.size(); ++i) {
@@ -104,7 +104,7 @@ std::vector<Operand> Op::propagate(Operands in, std::string_view node) const {
     } else if (!in.empty() && std::ranges::all_of(types, has_bounds)) {
       if (type_->bounds != nullptr) {
         set_bounds(outputs[0], type_->bounds(object_.get(), in));
-      } else if (type_->accuracy == Accuracy::movement) {
+      } else if (accuracy() == Accuracy::movement) {
         move_bounds(*this, in, types, outputs);
       }
     }

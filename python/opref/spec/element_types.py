@@ -50,6 +50,11 @@ class ElementType:
         return -(1 << (int(self.name[1:]) - 1)) if self.name[0] == "i" else 0
 
     @property
+    def lowest_finite(self) -> Number:
+        """The least value that is not infinite."""
+        return self.lowest if self.is_integer else -real(float(_float_format(self.name)[2]))
+
+    @property
     def highest(self) -> Number:
         """The greatest value: infinity for the floats."""
         return self.lowest + (1 << int(self.name[1:])) - 1 if self.is_integer else real(math.inf)

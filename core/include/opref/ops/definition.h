@@ -14,6 +14,8 @@
 ///
 /// - `signature`: its name and ports;
 /// - `accuracy`: how its results come about;
+/// - `Accuracy refined_accuracy() const`: the same, given its attributes. Only if they matter;
+///   `accuracy` then says which data its cases get and what its page promises;
 /// - `slack`: the judge's constants for it. Only if it needs any;
 /// - `void attributes(auto& visit)`: names each attribute. Only if it has any;
 /// - `Types infer(Operands) const`: checks the constraints and gives the outputs' shapes. The
@@ -24,8 +26,8 @@
 ///   shape. Optional, and an empty list says that it cannot;
 /// - `int64_t terms(Inputs) const`: the most terms that one output element adds up. Only for a sum
 ///   or a mean;
-/// - `void spell_out(Operands)`: writes out the shorthands that OpenVINO cannot read from IR. Only
-///   if it takes any.
+/// - `void spell_out(Operands)`: writes out the shorthands that OpenVINO cannot read from IR, and
+///   values that depend on an operand's type, which the judge replaces. Only if it has any.
 
 namespace opref {
 

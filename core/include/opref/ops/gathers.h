@@ -8,6 +8,10 @@ namespace opref {
 inline constexpr std::string_view gather_ports =
     "(data: T, indices: index, axis: index) -> (output: T), T: any";
 
+/// The ports of each version of GatherND.
+inline constexpr std::string_view gather_nd_ports =
+    "(data: T, indices: index) -> (output: T), T: any";
+
 namespace v1 {
 
 /// Picks slices along an axis. @see Gather_1.md
@@ -19,7 +23,34 @@ struct Gather {
   static void evaluate(Inputs in, Outputs out);
 };
 
+/// Assembles the sequences of a beam search. @see GatherTree_1.md
+struct GatherTree {
+  static constexpr Signature signature{
+      "GatherTree-1",
+      "(step_ids: T, parent_ids: T, max_seq_len: T, end_token: T) -> (final_ids: T), T: numeric"};
+  static constexpr Accuracy accuracy = Accuracy::exact;
+
+  static Types infer(Operands in);
+  static void evaluate(Inputs in, Outputs out);
+};
+
 }  // namespace v1
+
+namespace v5 {
+
+/// Picks slices by tuples of indices, and merges the batch axes. @see GatherND_5.md
+struct GatherND {
+  static constexpr Signature signature{"GatherND-5", gather_nd_ports};
+  static constexpr Accuracy accuracy = Accuracy::movement;
+
+  int64_t batch_dims = 0;
+
+  void attributes(auto& visit) { visit("batch_dims", batch_dims); }
+  Types infer(Operands in) const;
+  void evaluate(Inputs in, Outputs out) const;
+};
+
+}  // namespace v5
 
 namespace v6 {
 
@@ -59,6 +90,18 @@ namespace v8 {
 /// Picks slices along an axis, for each batch; indices outside it give zeros. @see Gather_8.md
 struct Gather {
   static constexpr Signature signature{"Gather-8", gather_ports};
+  static constexpr Accuracy accuracy = Accuracy::movement;
+
+  int64_t batch_dims = 0;
+
+  void attributes(auto& visit) { visit("batch_dims", batch_dims); }
+  Types infer(Operands in) const;
+  void evaluate(Inputs in, Outputs out) const;
+};
+
+/// Picks slices by tuples of indices. @see GatherND_8.md
+struct GatherND {
+  static constexpr Signature signature{"GatherND-8", gather_nd_ports};
   static constexpr Accuracy accuracy = Accuracy::movement;
 
   int64_t batch_dims = 0;

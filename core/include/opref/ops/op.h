@@ -25,6 +25,8 @@ struct OpClass {
 
   std::shared_ptr<const void> (*spelled_out)(const void* op, Operands in);  ///< Likewise.
 
+  Accuracy (*refined_accuracy)(const void* op);  ///< Likewise.
+
   /// Such as "Clamp-1".
   std::string_view name() const { return signature.name; }
 
@@ -46,7 +48,7 @@ class Op {
  public:
   /// Wraps an op struct.
   template <class T>
-    requires requires { T::signature; }
+  requires requires { T::signature; }
   Op(T op) : type_(&op_class<T>()), object_(std::make_shared<const T>(std::move(op))) {}
 
   /// Throws `Error` for an unknown attribute, a missing required one or a bad value.
@@ -56,6 +58,12 @@ class Op {
   const OpClass& type() const { return *type_; }
   /// Such as "Clamp-1".
   std::string_view name() const { return type_->name(); }
+
+  /// How its results come about, given its attributes.
+  Accuracy accuracy() const {
+    const auto refined = type_->refined_accuracy;
+    return refined != nullptr ? refined(object_.get()) : type_->accuracy;
+  }
 
   /// The struct, or null if the op is of another class.
   template <class T>

@@ -1,6 +1,7 @@
-// Gather and GatherElements.
+// Gather, GatherElements and GatherND.
 
 #include <algorithm>
+#include <numeric>
 
 #include "opref/reference/codec.h"
 #include "src/judge/edges.h"
@@ -19,10 +20,29 @@ void open_element_indices(const Op& op, Balls& in) {
   open_indices(in[0], op.get<int64_t>("axis"), /*may_be_negative=*/true, in[1]);
 }
 
+void open_gather_tuples(const Op& op, Balls& in) {
+  open_tuples(in[0], op.get<int64_t>("batch_dims"), op.name() != "GatherND-5", in[1]);
+}
+
+/// For each element of the result, the doubt in all of the tuple that picks it.
+Tensor doubt_of_tuples(const Ball& indices, const Shape& shape) {
+  Tensor doubt = filled(shape, 0);
+  if (doubt.size() == 0 || indices.center.size() == 0) return doubt;
+  const int64_t depth = indices.shape().back();
+  const int64_t length = doubt.size() / (indices.center.size() / depth);
+  for (int64_t tuple = 0; tuple * length < doubt.size(); ++tuple) {
+    const auto radii = doubles(indices.radius).subspan(tuple * depth, depth);
+    std::fill_n(doubt.data<double>() + tuple * length, length,
+                std::reduce(radii.begin(), radii.end()));
+  }
+  return doubt;
+}
+
 /// Where an index is open, so is what it picks.
 void carry_open_indices(const Application& gather, Ball& out) {
   const Ball& indices = gather.in()[1];
   Tensor doubt = indices.radius;
+  if (family(gather.op()) == "GatherND") doubt = doubt_of_tuples(indices, out.shape());
   if (family(gather.op()) == "Gather") {
     // Gather-8 answers an index outside the axis with zeros, which shows where it lands.
     Tensors in{
@@ -59,6 +79,7 @@ RuleTable gathers_rules() {
       {"Gather", {.open_inputs = open_gather_indices, .carry = carry_gather}},
       {"Gather-8", {.carry = carry_gather, .reading = gather_8}},
       {"GatherElements", {.open_inputs = open_element_indices, .carry = carry_gather}},
+      {"GatherND", {.open_inputs = open_gather_tuples, .carry = carry_gather}},
   };
 }
 

@@ -21,4 +21,14 @@ void gather(const Tensor& data, const Tensor& indices, size_t axis, size_t batch
 /// A negative index counts from the end, and one outside the axis is an error.
 void gather_elements(const Tensor& data, const Tensor& indices, size_t axis, Tensor& out);
 
+/// Picks the slice of `data` that each tuple along the last axis of `indices` names. The first
+/// `batch_dims` axes pair up. A negative index counts from the end, and one outside its axis is an
+/// error.
+void gather_nd(const Tensor& data, const Tensor& indices, size_t batch_dims, Tensor& out);
+
+/// Follows each beam of `ids` `[steps, batches, beams]` back through `parents`, from the last step
+/// that `lengths` gives its batch. All after a beam's first `end_token` becomes that token.
+void gather_tree(const Tensor& ids, const Tensor& parents, const Tensor& lengths,
+                 const Tensor& end_token, Tensor& out);
+
 }  // namespace opref::reference

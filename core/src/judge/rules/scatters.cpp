@@ -1,0 +1,116 @@
+// Scatters, and Col2Im. A scatter's accuracy class follows its reduction.
+
+#include <algorithm>
+
+#include "src/judge/class_errors.h"
+#include "src/judge/collisions.h"
+#include "src/judge/edges.h"
+#include "src/judge/input_errors.h"
+#include "src/judge/rules.h"
+
+namespace opref::judge {
+namespace {
+
+constexpr double division_ulps = 2.5;
+
+std::string reduction_of(const Op& op) {
+  return op.accuracy() == Accuracy::movement ? "none" : op.get<std::string>("reduction");
+}
+
+Op plain_sum(const Op& op) {
+  Attributes attributes = op.attributes();
+  std::ranges::find(attributes, "reduction", &Attributes::value_type::first)->second = "sum";
+  return {op.type(), attributes};
+}
+
+/// The scatter that only adds the same terms.
+Application adding(const Application& op) { return {plain_sum(op.op()), op.in(), op.profile()}; }
+
+void open_scatter_indices(const Op& op, Balls& in) {
+  const bool may_be_negative = !op.name().ends_with("-3");
+  if (family(op) == "ScatterNDUpdate") return open_tuples(in[0], 0, may_be_negative, in[1]);
+  if (in.size() < 4 || in[3].center.size() != 1) return;  // Inference reports it.
+  open_indices(in[0], element<int64_t>(in[3].center, 0), may_be_negative, in[1]);
+}
+
+bool carry_scatter(const Application& op, Balls& out) {
+  if (!has_exact_controls(op)) {
+    // An update may land anywhere.
+    const bool is_free = any_radius(op.in()[1], [](double radius) { return std::isnan(radius); });
+    out[0].radius = filled(out[0].shape(), is_free ? anything : unbounded);
+    return true;
+  }
+  const std::string reduction = reduction_of(op.op());
+  if (!is_real(out[0].type) || (reduction != "sub" && reduction != "prod"))
+    return carry_by_class(op, out);
+  set_spread(op, product_spread(reduction == "sub" ? adding(op) : op), out);
+  return true;
+}
+
+/// Each element has its own number of terms. With just one, it is a copy.
+Tensor scatter_error(const Application& op, const Ball& result) {
+  const Accuracy accuracy = op.op().accuracy();
+  if (accuracy == Accuracy::movement || accuracy == Accuracy::selection)
+    return filled(result.shape(), 0);
+  const Application sum = adding(op);
+  const Tensor counts = sum.on_data([](double /*x*/) { return 1.0; });
+  const ElementType compute = op.compute_type();
+  // In f64 the judge's own arithmetic errs as much as the plugin's.
+  const double u = unit_roundoff(compute) * (compute == ElementType::f64 ? 2 : 1);
+  const double flushed = flushing_limit(op.profile(), compute);
+  const auto rounding = [&](double count, double size) {
+    return std::expm1(count * std::log1p(u)) * size + least_normal(compute) + count * flushed;
+  };
+  if (accuracy == Accuracy::composite) {
+    return map([&](double y, double count) { return count > 1 ? rounding(count, std::abs(y)) : 0; },
+               result.center, counts);
+  }
+
+  const Tensor sizes = sum.with_data([](const Ball& ball, size_t /*index*/) {
+    return map([](double x, double radius) { return std::abs(x) + radius; }, ball.center,
+               finite_radius(ball));
+  })[0];
+  const bool is_mean = reduction_of(op.op()) == "mean";
+  const auto bound = [&](double y, double count, double size, double worst) {
+    if (count <= 1) return 0.0;
+    const double error = worst > 0 ? rounding(count, size) : 0;
+    return is_mean ? error / count + division_ulps * ulp(compute, y) : error;
+  };
+  return map(bound, result.center, counts, sizes, sum_error(sum, result, sizes));
+}
+
+void open_replacements(const Application& op, Balls& out) {
+  if (op.op().accuracy() == Accuracy::movement && has_exact_controls(op))
+    open_collisions(op, out[0]);
+}
+
+/// The class of sums cannot see the partial results of these reductions.
+void open_partial_results(const Application& op, Balls& out) {
+  const std::string reduction = reduction_of(op.op());
+  if (reduction == "prod") return rules_for(make_op("ReduceProd-1")).open_conventions(op, out);
+  if (reduction != "mean" && !(reduction == "sub" && is_real(out[0].type))) return;
+  const Application sum = adding(op);
+  Balls sums = sum.centers();
+  open_outputs(sum, Latitude::conventions, sums);
+  free_where(out[0], nans_of(sums[0].radius_or_zeros()));
+}
+
+}  // namespace
+
+RuleTable scatters_rules() {
+  constexpr Rules scatter{.open_inputs = open_scatter_indices,
+                          .carry = carry_scatter,
+                          .own_error = scatter_error,
+                          .open_unspecified = open_replacements,
+                          .open_conventions = open_partial_results,
+                          .plain_sum = plain_sum,
+                          .works_in_place = true};
+  return {
+      {"Col2Im", {.works_in_place = true}},
+      {"ScatterElementsUpdate", scatter},
+      {"ScatterNDUpdate", scatter},
+      {"ScatterUpdate", scatter},
+  };
+}
+
+}  // namespace opref::judge
