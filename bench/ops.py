@@ -22,7 +22,7 @@ def benchmarks(random: np.random.Generator) -> Iterator[Benchmark]:
 
 def _pytorch_job(benchmark: Benchmark, model: opref.Model, arrays: list[np.ndarray]) -> Job | None:
     """None if PyTorch has no equivalent."""
-    if any(x.dtype == object for x in arrays):
+    if any(x.dtype.kind in "OU" for x in arrays):
         return None
     tensors = [torch.from_numpy(array) for array in arrays]
 

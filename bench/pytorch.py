@@ -56,6 +56,7 @@ def bare_calls(model: opref.Model, inputs: Sequence[torch.Tensor]) -> Callable[.
     Its outputs are contiguous, as ours are: a view would have moved no data.
     """
     plugin = PyTorchPlugin()
+    plugin.compile(model)  # It refuses an op that PyTorch lacks.
     with _Recorder(inputs) as recorder:
         outputs = [x.contiguous() for x in plugin.run_graph(model.graph, inputs)]
     nodes = [recorder.nodes[x] for x in outputs]

@@ -1,5 +1,6 @@
 #include "src/scatter_reductions.h"
 
+#include <bit>
 #include <cmath>
 
 #include "opref/reference/codec.h"
@@ -16,7 +17,7 @@ namespace {
 
 __extension__ using Int128 = __int128;
 
-/// A running sum for each element pays unless they outnumber the updates by this factor.
+/// A running result for each element pays unless they outnumber the updates by this factor.
 constexpr int64_t sparse_ratio = 8;
 
 /// Unlike `store_means`, this rounds an integer mean down.
@@ -76,21 +77,22 @@ auto finisher_of(Combine how) {
   }
 }
 
-/// Sums of single floats, made as the updates come: that is much quicker than grouping them first.
-class RunningSums {
+/// Sums and extremes of single floats, made as the updates come: that is much quicker than grouping
+/// them first.
+class RunningResults {
  public:
-  RunningSums(const Tensor& data, const Share& share)
+  RunningResults(const Tensor& data, const Share& share)
       : data_(data),
         origin_(share.first_element),
         size_(share.elements),
-        sums_(size_),
+        values_(size_),
         lost_(size_) {
-    load(data, origin_, size_, sums_.data());
+    load(data, origin_, size_, values_.data());
     std::fill_n(lost_.data(), size_, 0);
   }
 
   void add(const double* terms, std::span<const int64_t> targets) const {
-    double* sums = sums_.data();
+    double* sums = values_.data();
     double* lost = lost_.data();
     for (const int64_t target : targets) {
       const int64_t i = target - origin_;
@@ -98,15 +100,35 @@ class RunningSums {
     }
   }
 
-  /// Returns whether all the sums round as the exact ones do.
+  /// Each order of the operands keeps another of two zeros, so their bits together give its sign.
+  template <bool greatest>
+  void pick(const double* terms, std::span<const int64_t> targets) const {
+    const auto bits = [](double a, double b) {
+      return std::bit_cast<uint64_t>(greatest ? std::max(a, b) : std::min(a, b));
+    };
+    for (const int64_t target : targets) {
+      double& value = values_[target - origin_];
+      const double term = *terms++;
+      if (std::isunordered(value, term)) [[unlikely]] {
+        value = lost_[target - origin_] = value + term;
+        continue;
+      }
+      const uint64_t first = bits(value, term);
+      const uint64_t second = bits(term, value);
+      value = std::bit_cast<double>(greatest ? first & second : first | second);
+    }
+  }
+
+  /// Returns whether all the results round as the exact ones do.
   bool store_in(Tensor& out) const {
     bool is_settled = true;
     for_each_block(0, size_, [&](int64_t first, int64_t count) {
       Block<int32_t> undecided;
       const int64_t found =
-          find_undecided(out.type(), &sums_[first], &lost_[first], 2, count, undecided.data());
-      store(&sums_[first], count, out, origin_ + first);
-      if (!simd::loops().slices->all_finite(&sums_[first], count)) restore_nans(first, count, out);
+          find_undecided(out.type(), &values_[first], &lost_[first], 2, count, undecided.data());
+      store(&values_[first], count, out, origin_ + first);
+      if (!simd::loops().slices->all_finite(&values_[first], count))
+        restore_nans(first, count, out);
       for (const int32_t i : std::span(undecided).first(found)) lost_[first + i] = in_doubt;
       is_settled = is_settled && found == 0;
     });
@@ -123,16 +145,23 @@ class RunningSums {
   void restore_nans(int64_t first, int64_t count, Tensor& out) const {
     for (int64_t i = first; i < first + count; ++i) {
       const int64_t place = origin_ + i;
-      if (std::isnan(sums_[i]) && lost_[i] == 0) copy_runs(data_, 0, {&place, 1}, 1, out, place);
+      if (std::isnan(values_[i]) && lost_[i] == 0) copy_runs(data_, 0, {&place, 1}, 1, out, place);
     }
   }
 
   const Tensor& data_;
   int64_t origin_;
   int64_t size_;
-  Scratch<double> sums_;
+  Scratch<double> values_;
   Scratch<double> lost_;
 };
+
+/// Null if the combination has none.
+decltype(&RunningResults::add) running_step(Combine how) {
+  if (how == Combine::max) return &RunningResults::pick<true>;
+  if (how == Combine::min) return &RunningResults::pick<false>;
+  return how == Combine::sum ? &RunningResults::add : nullptr;
+}
 
 template <Wide T>
 void negate(const Tensor& x, int64_t first, int64_t count, Tensor& out) {
@@ -154,19 +183,20 @@ void reduce_updates(const Tensor& data, const Tensor& updates, int64_t length, R
     combine_rows(updates, length, group_rows(rows, share.first_row),
                  combination.uses_data ? data : Tensor(), finisher_of(combination.how), out);
   };
-  const bool can_run = combination.how == Combine::sum && combination.uses_data && length == 1 &&
+  const auto step = running_step(combination.how);
+  const bool can_run = step != nullptr && combination.uses_data && length == 1 &&
                        is_real(data.type()) && share.elements <= sparse_ratio * share.rows;
   if (!can_run) return regroup([](int64_t /*row*/) { return true; });
 
-  const RunningSums sums(data, share);
+  const RunningResults results(data, share);
   for_each_block(share.first_row, share.first_row + share.rows, [&](int64_t first, int64_t count) {
     Block<int64_t> places;
     Block<double> terms;
     targets(first, std::span(places).first(count));
     load(updates, first, count, terms.data());
-    sums.add(terms.data(), std::span(places).first(count));
+    (results.*step)(terms.data(), std::span(places).first(count));
   });
-  if (!sums.store_in(out)) regroup([&](int64_t row) { return sums.is_in_doubt(row); });
+  if (!results.store_in(out)) regroup([&](int64_t row) { return results.is_in_doubt(row); });
 }
 
 Tensor negated(const Tensor& updates) {

@@ -61,7 +61,8 @@ def test_looser_operands_cover_the_result(op):
     cases = [
         x
         for x in basic_cases(op)
-        if x.label.element_type in {"f32", "i32", "boolean"} and x.name.endswith("/normal")
+        if x.label.element_type in {"f32", "i32", "boolean", "string"}
+        and x.name.endswith("/normal")
     ]
     assert cases
     for case in cases:

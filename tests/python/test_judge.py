@@ -58,6 +58,9 @@ def test_the_reference_passes_and_a_gross_fault_does_not(op):
             unchanged = verdict.compared == 0 or np.array_equal(wrong, outputs[0], equal_nan=True)
             assert verdict.outcome != "pass" or unchanged, f"{case.name}: {verdict}"
             caught += verdict.outcome == "fail"
+        elif element_type_of(outputs[0]) == "string" and outputs[0].size:
+            wrong = np.asarray(outputs[0] + "x", outputs[0].dtype)
+            caught += opref.check(model, case.inputs, [wrong, *outputs[1:]]).outcome == "fail"
     assert caught
 
 

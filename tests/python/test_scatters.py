@@ -5,10 +5,10 @@ import re
 
 import numpy as np
 import pytest
-from python.test_known_faults import NAMES, as_model
 
 import opref
 from opref import ops
+from python.test_known_faults import NAMES, as_model
 from support import assert_same, f32, i32
 
 # Each row: the call, a plugin's result, and the verdict on that.
@@ -41,8 +41,8 @@ scatter_elements_update(i8([100]), i32([0]), i8([100]), 0, "mean") | i8([-28]) |
 scatter_elements_update(f32([1]), i32([0, 0]), f32([1, 2]), 0, "mean") | f32([1.3333335]) | pass
 scatter_elements_update(f32([1]), i32([0, 0]), f32([1, 2]), 0, "mean") | f32([1.5]) | fail
 scatter_nd_update(f32([1, 2]), i32([[1], [-1]]), f32([3, 5])) | f32([1, 3]) | pass
-scatter_nd_update(f32([1]), i32([[0], [0]]), f32([999.1, -999]), "sub") | f32([0.9]) | pass
-scatter_nd_update(f32([1]), i32([[0], [0]]), f32([999.1, -999]), "sub") | f32([0.901]) | fail
+scatter_nd_update(f32([1.1]), i32([[0], [0]]), f32([999.1, -999]), "sub") | f32([1]) | pass
+scatter_nd_update(f32([1.1]), i32([[0], [0]]), f32([999.1, -999]), "sub") | f32([1.001]) | fail
 scatter_nd_update(f32([1.1]), i32([[0]]), f32([1.1]), "prod") | f32([1.2100002]) | pass
 scatter_nd_update(f32([1.1]), i32([[0]]), f32([1.1]), "prod") | f32([1.210001]) | fail
 scatter_nd_update(i8([127]), i32([[0]]), i8([1]), "sum") | i8([127]) | differs
@@ -54,7 +54,7 @@ gather_tree(i32([[[1, 2]], [[3, 4]]]), i32([[[7, 7]], [[5, 0]]]), [2], 9)
   | i32([[[0, 2]], [[0, 4]]]) | fail
 segment_max(f32([1]), i32([1]), 2, fill_mode="lowest") | f32([-inf, 1]) | fail
 segment_max(i32([1]), i32([1]), 2, fill_mode="lowest") | i32([0, 1]) | fail
-abs(segment_max(f32([1]), i32([1]), 2, fill_mode="lowest")) | f32([inf, 1]) | fail
+abs(segment_max(f32([1]), i32([1]), 2, fill_mode="lowest")) | f32([3e38, 1]) | fail
 segment_max(f32([1, 2]), i32([1, 0]), 2, fill_mode="zero") | f32([7, 7]) | pass
 segment_max(f32([1, 2]), i32([0, 1]), 1, fill_mode="zero") | f32([2]) | differs
 col2im(f32([[1, 2], [3, 4]]), [1, 3], [1, 2]) | f32([[[1, 3, 4]]]) | fail
@@ -87,12 +87,20 @@ def test_an_error_names_the_index():
     indices[2500, 1] = -4
     message = r"index -4 at element \[2500,1\] is outside an axis of 3"
     with pytest.raises(opref.Error, match=message):
-        ops.scatter_nd_update(np.zeros((5, 3), np.float32), indices, np.ones(3000, np.float32), "sum")
+        ops.scatter_nd_update(
+            np.zeros((5, 3), np.float32), indices, np.ones(3000, np.float32), "sum"
+        )
     with pytest.raises(opref.Error, match=message):
         ops.gather_nd(np.zeros((5, 3, 0), np.float32), indices)
 
 
-UFUNCS = {"sum": np.add, "sub": np.subtract, "prod": np.multiply, "min": np.minimum, "max": np.maximum}
+UFUNCS = {
+    "sum": np.add,
+    "sub": np.subtract,
+    "prod": np.multiply,
+    "min": np.minimum,
+    "max": np.maximum,
+}
 
 
 @pytest.mark.parametrize("reduction", UFUNCS)
@@ -108,7 +116,9 @@ def test_rows_of_every_size_combine_as_in_numpy(reduction, dtype, rows, picks, l
     indices = random.integers(-rows, rows, picks)
     expected = data.copy()
     UFUNCS[reduction].at(expected, indices, updates)
-    np.testing.assert_array_equal(ops.scatter_nd_update(data, indices[:, None], updates, reduction), expected)
+    np.testing.assert_array_equal(
+        ops.scatter_nd_update(data, indices[:, None], updates, reduction), expected
+    )
 
 
 @pytest.mark.parametrize("axis", [0, 1, 2])
@@ -124,7 +134,10 @@ def test_many_planes_are_scattered_as_in_numpy(axis):
     np.add.at(sums, tuple(places), updates)
     np.add.at(counts, tuple(places), 1)
     for reduction, expected in {"none": replaced, "sum": sums, "mean": sums / counts}.items():
-        assert_same(ops.scatter_elements_update(data, indices, updates, axis, reduction), expected.astype(np.float32))
+        assert_same(
+            ops.scatter_elements_update(data, indices, updates, axis, reduction),
+            expected.astype(np.float32),
+        )
 
 
 @pytest.mark.parametrize("length", [1, 3, 200])
@@ -147,7 +160,11 @@ def test_a_product_just_beside_a_tie_is_rounded_correctly():
 
 def test_f64_sums_do_not_depend_on_the_threads():
     random = np.random.default_rng(0)
-    operands = [random.normal(size=(700, 40)), random.integers(700, size=(20_000, 1)), random.normal(size=(20_000, 40))]
+    operands = [
+        random.normal(size=(700, 40)),
+        random.integers(700, size=(20_000, 1)),
+        random.normal(size=(20_000, 40)),
+    ]
     results, before = [], opref.num_threads()
     for threads in (1, 3, before):
         opref.set_num_threads(threads)

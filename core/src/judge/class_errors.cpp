@@ -25,18 +25,6 @@ double roundoff(const Application& op) {
   return unit_roundoff(op.compute_type()) * (op.compute_type() == ElementType::f64 ? 2 : 1);
 }
 
-/// The largest power of two that divides every finite element.
-double grain(const Tensor& values) {
-  double least = unbounded;
-  for (const double value : doubles(values)) {
-    if (value == 0 || !std::isfinite(value)) continue;
-    const auto bits = std::bit_cast<uint64_t>(std::abs(value));
-    const double rest = bits << 12 == 0 ? 0 : std::bit_cast<double>(bits & (bits - 1));
-    least = std::min(least, std::abs(value) - rest);
-  }
-  return least;
-}
-
 /// The sum of absolute terms up to which no partial sum rounds; 0 if the data is not exact.
 double exact_sum_limit(const Application& op, ElementType compute) {
   double term_grain = 1;
@@ -50,6 +38,17 @@ double exact_sum_limit(const Application& op, ElementType compute) {
 }
 
 }  // namespace
+
+double grain(const Tensor& values) {
+  double least = unbounded;
+  for (const double value : doubles(values)) {
+    if (value == 0 || !std::isfinite(value)) continue;
+    const auto bits = std::bit_cast<uint64_t>(std::abs(value));
+    const double rest = bits << 12 == 0 ? 0 : std::bit_cast<double>(bits & (bits - 1));
+    least = std::min(least, std::abs(value) - rest);
+  }
+  return least;
+}
 
 Tensor exact_error(const Application& op, const Ball& result) {
   const double ulps = op.op().type().slack.ulps;

@@ -8,6 +8,9 @@
 
 namespace opref::judge {
 
+/// The largest power of two that divides every finite element.
+double grain(const Tensor& values);
+
 /// For an exact op: the ULPs of its slack.
 Tensor exact_error(const Application& op, const Ball& result);
 

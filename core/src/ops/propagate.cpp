@@ -60,7 +60,7 @@ void set_bounds(Operand& output, Intervals bounds) {
 }
 
 /// Runs a movement op on one end of its data's bounds. Gives nothing unless all else is known.
-Tensors move_ends(const Op& op, Operands in, Types types, int64_t Interval::*end) {
+Tensors move_ends(const Op& op, Operands in, Types types, int64_t Interval::* end) {
   const Ports& ports = op.type().ports;
   Tensors tensors;
   for (size_t i = 0; i < in.size(); ++i) {

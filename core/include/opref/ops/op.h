@@ -48,7 +48,7 @@ class Op {
  public:
   /// Wraps an op struct.
   template <class T>
-  requires requires { T::signature; }
+    requires requires { T::signature; }
   Op(T op) : type_(&op_class<T>()), object_(std::make_shared<const T>(std::move(op))) {}
 
   /// Throws `Error` for an unknown attribute, a missing required one or a bad value.

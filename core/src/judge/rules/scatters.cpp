@@ -47,6 +47,16 @@ bool carry_scatter(const Application& op, Balls& out) {
   return true;
 }
 
+/// The sum of absolute terms up to which no partial sum rounds; 0 if the terms are not exact.
+double exact_limit(const Application& op) {
+  const Ball& data = op.in()[0];
+  const Ball& updates = op.in()[2];
+  const ElementType compute = op.compute_type();
+  const double least = std::min(grain(data.center), grain(updates.center));
+  if (data.radius || updates.radius || least < least_normal(compute)) return 0;
+  return std::min(least / unit_roundoff(compute), traits(compute).largest);
+}
+
 /// Each element has its own number of terms. With just one, it is a copy.
 Tensor scatter_error(const Application& op, const Ball& result) {
   const Accuracy accuracy = op.op().accuracy();
@@ -71,12 +81,13 @@ Tensor scatter_error(const Application& op, const Ball& result) {
                finite_radius(ball));
   })[0];
   const bool is_mean = reduction_of(op.op()) == "mean";
-  const auto bound = [&](double y, double count, double size, double worst) {
+  const double limit = exact_limit(op);
+  const auto bound = [&](double y, double count, double size) {
     if (count <= 1) return 0.0;
-    const double error = worst > 0 ? rounding(count, size) : 0;
+    const double error = size > limit ? rounding(count, size) : 0;
     return is_mean ? error / count + division_ulps * ulp(compute, y) : error;
   };
-  return map(bound, result.center, counts, sizes, sum_error(sum, result, sizes));
+  return map(bound, result.center, counts, sizes);
 }
 
 void open_replacements(const Application& op, Balls& out) {

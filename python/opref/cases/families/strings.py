@@ -35,5 +35,5 @@ def string_tensor_unpack(_: Schema) -> Iterator[Layout]:
     yield Layout("list", (11,))
     yield Layout("table", (2, 3, 4))
     yield Layout("scalar", ())
-    yield Layout("empty_strings", Input(["", ""]))
+    yield Layout("empty_strings", ["", ""])
     yield Layout("no_strings", (2, 0))

@@ -11,7 +11,11 @@ REDUCTIONS = {"sum": "sum", "prod": "prod", "min": "amin", "max": "amax", "mean"
 def from_start(indices: Tensor, extent: int) -> Tensor:
     """PyTorch's indices are i64, and here count only from the start."""
     wide = indices.long()
-    return torch.where(wide < 0, wide + extent, wide) if wide.numel() and wide.min().item() < 0 else wide
+    return (
+        torch.where(wide < 0, wide + extent, wide)
+        if wide.numel() and wide.min().item() < 0
+        else wide
+    )
 
 
 def gather_nd(x: Tensor, indices: Tensor, batch_dims: int) -> Tensor:
@@ -25,12 +29,16 @@ def scatter_update(x: Tensor, indices: Tensor, updates: Tensor, axis: Tensor) ->
     return x.index_copy(dim, indices.flatten().long(), slices)
 
 
-def scatter_elements(x: Tensor, indices: Tensor, updates: Tensor, axis: Tensor, **how: Any) -> Tensor:
+def scatter_elements(
+    x: Tensor, indices: Tensor, updates: Tensor, axis: Tensor, **how: Any
+) -> Tensor:
     dim, reduction = axis.item(), how.get("reduction", "none")
     places = from_start(indices, x.shape[dim])
     if reduction == "none":
         return x.scatter(dim, places, updates)
-    return x.scatter_reduce(dim, places, updates, REDUCTIONS[reduction], include_self=how["use_init_val"])
+    return x.scatter_reduce(
+        dim, places, updates, REDUCTIONS[reduction], include_self=how["use_init_val"]
+    )
 
 
 def scatter_nd(x: Tensor, indices: Tensor, updates: Tensor, reduction: str = "none") -> Tensor:
@@ -53,7 +61,14 @@ def segment_max(x: Tensor, ids: Tensor, count: Tensor | None = None, *, fill_mod
 def col2im(x: Tensor, size: Tensor, kernel: Tensor, **lists: list[int]) -> Tensor:
     refuse_if(lists["pads_begin"] != lists["pads_end"], "uneven pads")
     refuse_if(not math.prod(lists["dilations"]), "a dilation of 0")
-    return F.fold(x, integers(size), integers(kernel), lists["dilations"], lists["pads_begin"], lists["strides"])
+    return F.fold(
+        x,
+        integers(size),
+        integers(kernel),
+        lists["dilations"],
+        lists["pads_begin"],
+        lists["strides"],
+    )
 
 
 OPS: dict[str, Function] = {
