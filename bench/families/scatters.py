@@ -15,7 +15,11 @@ Prepare = Callable[[np.ndarray], np.ndarray]
 def in_turn(*steps: Prepare) -> Prepare:
     """Prepares each operand in its own way."""
     turns = cycle(steps)
-    return lambda x: next(turns)(x)
+
+    def prepare(x: np.ndarray) -> np.ndarray:
+        return next(turns)(x)
+
+    return prepare
 
 
 def with_elements(n: int) -> Shapes:

@@ -32,8 +32,10 @@ scatter_elements_update(f32([1, 2]), i32([2]), f32([5]), 0) | f32([7, 7]) | pass
 scatter_elements_update(f32([1]), i32([0]), f32([0.1]), 0) | f32([0.10000001]) | fail
 scatter_elements_update(f32([1]), i32([0]), f32([nan]), 0) | f32([1]) | fail
 scatter_elements_update(f32([1]), i32([0]), f32([nan]), 0, "max") | f32([1]) | differs
-scatter_elements_update(f32([1, 0.1]), i32([0]), f32([0.3]), 0, "sum") | f32([1.3000001, 0.1]) | pass
-scatter_elements_update(f32([1, 0.1]), i32([0]), f32([0.3]), 0, "sum") | f32([1.3, 0.10000001]) | fail
+scatter_elements_update(f32([1, 0.1]), i32([0]), f32([0.3]), 0, "sum")
+  | f32([1.3000001, 0.1]) | pass
+scatter_elements_update(f32([1, 0.1]), i32([0]), f32([0.3]), 0, "sum")
+  | f32([1.3, 0.10000001]) | fail
 scatter_elements_update(f16([2048]), i32([0, 0]), f16([1, 1]), 0, "sum") | f16([2048]) | pass
 scatter_elements_update(f32([2048]), i32([0, 0]), f32([1, 1]), 0, "sum") | f32([2050.0002]) | fail
 scatter_elements_update(i32([-1]), i32([0]), i32([-2]), 0, "mean") | i32([-1]) | fail
