@@ -127,8 +127,9 @@ class RunningResults {
       const int64_t found =
           find_undecided(out.type(), &values_[first], &lost_[first], 2, count, undecided.data());
       store(&values_[first], count, out, origin_ + first);
-      if (!simd::loops().slices->all_finite(&values_[first], count))
+      if (!simd::loops().slices->all_finite(&values_[first], count)) {
         restore_nans(first, count, out);
+      }
       for (const int32_t i : std::span(undecided).first(found)) lost_[first + i] = in_doubt;
       is_settled = is_settled && found == 0;
     });
