@@ -68,6 +68,19 @@ constexpr int64_t table_size = 512;
   }
 }
 
+[[gnu::noinline]] void spread_runs(auto mover, int64_t source, std::span<const int64_t> starts,
+                                   int64_t length) {
+  if (length == 1) {
+#pragma GCC unroll 4
+    for (const int64_t start : starts) mover.move_one(source++, start);
+    return;
+  }
+  for (const int64_t start : starts) {
+    mover.move(source, 1, start, 1, length);
+    source += length;
+  }
+}
+
 /// The axes of a copy that no tile covers yet.
 struct Copy {
   Shape box;
@@ -184,6 +197,11 @@ Tensor zero_of(ElementType type) {
   Tensor zero(type, {});
   with_mover(zero, zero, [](auto mover) { mover.clear(0, 1); });
   return zero;
+}
+
+void place_runs(const Tensor& from, int64_t first, std::span<const int64_t> starts, int64_t length,
+                Tensor& to) {
+  with_mover(from, to, [&](auto mover) { spread_runs(mover, first, starts, length); });
 }
 
 bool copy_within(const Tensor& from, int64_t base, int64_t extent, std::span<const int64_t> offsets,

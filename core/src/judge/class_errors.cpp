@@ -5,7 +5,6 @@
 #include <functional>
 
 #include "opref/ops/einsum.h"
-
 #include "src/judge/rules.h"
 
 namespace opref::judge {
@@ -26,18 +25,6 @@ constexpr double division_ulps = 2.5;
 /// twice.
 double roundoff(const Application& op) {
   return unit_roundoff(op.compute_type()) * (op.compute_type() == ElementType::f64 ? 2 : 1);
-}
-
-/// The largest power of two that divides every finite element.
-double grain(const Tensor& values) {
-  double least = unbounded;
-  for (const double value : doubles(values)) {
-    if (value == 0 || !std::isfinite(value)) continue;
-    const auto bits = std::bit_cast<uint64_t>(std::abs(value));
-    const double rest = bits << 12 == 0 ? 0 : std::bit_cast<double>(bits & (bits - 1));
-    least = std::min(least, std::abs(value) - rest);
-  }
-  return least;
 }
 
 /// The sum of absolute terms up to which no partial sum rounds; 0 if the data is not exact.
@@ -89,6 +76,17 @@ Tensor step_magnitudes(const Application& op) {
   return op.on_data([](double x) { return std::max(std::abs(x), 1.0); });
 }
 
+double grain(const Tensor& values) {
+  double least = unbounded;
+  for (const double value : doubles(values)) {
+    if (value == 0 || !std::isfinite(value)) continue;
+    const auto bits = std::bit_cast<uint64_t>(std::abs(value));
+    const double rest = bits << 12 == 0 ? 0 : std::bit_cast<double>(bits & (bits - 1));
+    least = std::min(least, std::abs(value) - rest);
+  }
+  return least;
+}
+
 Tensor exact_error(const Application& op, const Ball& result) {
   const double ulps = op.op().type().slack.ulps;
   if (ulps == 0) return filled(result.shape(), 0);
@@ -118,7 +116,7 @@ Tensor function_error(const Application& op, const Ball& result) {
 
 Tensor sum_error(const Application& op, const Ball& result, const Tensor& magnitude) {
   const ElementType compute = op.compute_type();
-  const bool is_mean = op.op().type().accuracy == Accuracy::mean;
+  const bool is_mean = op.op().accuracy() == Accuracy::mean;
   const double log_growth = std::log1p(roundoff(op));
   const double limit = exact_sum_limit(op, compute) / (is_mean ? op.terms() : 1);
   const double floor = least_normal(compute);
@@ -133,14 +131,17 @@ Tensor sum_error(const Application& op, const Ball& result, const Tensor& magnit
 
 Tensor typical_sum_error(const Application& op, const Ball& result) {
   // A mean of squares has divided by the count once, and its terms' squares need it twice.
-  const double divisor = op.op().type().accuracy == Accuracy::mean ? op.terms() : 1;
+  const double divisor = op.op().accuracy() == Accuracy::mean ? op.terms() : 1;
   const double u = roundoff(op);
   const double steps = stored_steps(op);
   const double stores = steps > 0 ? steps * std::pow(unit_roundoff(step_type(op)) / u, 2) : 0;
+  const auto plain = rules_for(op.op()).plain_sum;
+  const Application adding =
+      plain != nullptr ? Application(plain(op.op()), op.in(), op.profile()) : op;
   const auto typical = [&](double y, double squares, double terms) {
     return u * std::sqrt((terms + 2 + stores) * (y * y + squares / divisor));
   };
-  return map(typical, result.center, op.on_data([](double x) { return x * x; }), term_counts(op, result));
+  return map(typical, result.center, adding.on_data([](double x) { return x * x; }), term_counts(op, result));
 }
 
 }  // namespace opref::judge

@@ -62,6 +62,12 @@ struct Rules {
 
   /// Whether a float result jumps where a rounding tips a comparison, as a count does.
   bool decides = false;
+
+  /// For a sum that subtracts or scales some of its terms: the op that only adds them.
+  Op (*plain_sum)(const Op& op) = nullptr;
+
+  /// Whether each partial result may be kept in the output, and so be rounded as that is stored.
+  bool works_in_place = false;
 };
 
 /// Rules by name. "Gather" stands for each version that has no entry such as "Gather-8".

@@ -104,7 +104,7 @@ std::vector<Operand> Op::propagate(Operands in, std::string_view node) const {
     } else if (!in.empty() && std::ranges::all_of(types, has_bounds)) {
       if (type_->bounds != nullptr) {
         set_bounds(outputs[0], type_->bounds(object_.get(), in));
-      } else if (type_->accuracy == Accuracy::movement) {
+      } else if (accuracy() == Accuracy::movement) {
         move_bounds(*this, in, types, outputs);
       }
     }
