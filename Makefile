@@ -8,7 +8,7 @@ CXX_FILES = $(shell find core reference python/bindings tests examples -name '*.
 # Keeps OpenVINO from starting its usage telemetry.
 export CI := true
 
-.PHONY: demo test test-models bench bench-faults bench-validation docs lint format build vectors system
+.PHONY: demo test test-exhaustive test-models bench bench-faults bench-validation docs lint format build vectors system
 
 demo: build  ## Evaluate a small network, and validate OpenVINO's CPU plugin on it and on a few ops
 	$(BIN)/python examples/demo.py build/demo
@@ -17,6 +17,9 @@ test: lint vectors docs  ## Everything that CI runs
 	tools/setup.sh browser
 	ctest --preset dev --parallel $(shell nproc)
 	$(BIN)/pytest -q -n auto
+
+test-exhaustive: build  ## Each function of one float on all f32 values; it resumes where it stopped
+	build/dev/tests/exhaustive_tests build/exhaustive.txt $(ARGS)
 
 test-models: build $(VENV)/models  ## Real models against PyTorch and OpenVINO
 	$(BIN)/pytest -q tests/models

@@ -1,8 +1,15 @@
 find_package(GTest REQUIRED)
 
+add_library(oracles STATIC exhaustive/checker.cpp exhaustive/oracles.cpp)
+target_link_libraries(oracles PUBLIC opref::core PkgConfig::OPREF_MPFR)
+target_include_directories(oracles PUBLIC .)
+
+add_executable(exhaustive_tests exhaustive/main.cpp)
+target_link_libraries(exhaustive_tests PRIVATE oracles)
+
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${unit_sources})
-target_link_libraries(unit_tests PRIVATE opref::core GTest::gtest_main PkgConfig::OPREF_MPFR)
+target_link_libraries(unit_tests PRIVATE oracles GTest::gtest_main)
 target_include_directories(unit_tests PRIVATE ${PROJECT_SOURCE_DIR}/reference)
 
 add_executable(conformance_tests conformance/vectors_test.cpp)

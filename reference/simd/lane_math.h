@@ -27,6 +27,14 @@ namespace opref::simd::OPREF_LEVEL {
 using Quick = Lanes<double, Effort::quick>;
 using Full = Lanes<double, Effort::full>;
 
+using Bits = hn::Vec<hn::RebindToUnsigned<Quick::Tag>>;
+
+HWY_INLINE Bits bits_of(Quick x) { return hn::BitCast(hn::RebindToUnsigned<Quick::Tag>{}, x.raw); }
+HWY_INLINE Quick from_bits(Bits bits) { return hn::BitCast(Quick::tag, bits); }
+
+/// Adding this rounds a number to an integer, and leaves that in the lowest bits.
+inline constexpr double integer_shifter = 0x1.8p52;
+
 template <Effort effort>
 HWY_INLINE Lanes<double, effort> pi_like(Lanes<double, effort> /*x*/) {
   return std::numbers::pi;
@@ -64,8 +72,8 @@ inline Full exp(Full x) {
 }
 inline Full log(Full x) { return Full::Vector{OPREF_SLEEF(log, u10, x.raw.raw)}; }
 inline Full tanh(Full x) { return Full::Vector{OPREF_SLEEF(tanh, u10, x.raw.raw)}; }
-inline Full erf(Full x) { return Full::Vector{OPREF_SLEEF(erf, u10, x.raw.raw)}; }
-inline Full erfc(Full x) { return Full::Vector{OPREF_SLEEF(erfc, u15, x.raw.raw)}; }
+inline Full expm1(Full x) { return Full::Vector{OPREF_SLEEF(expm1, u10, x.raw.raw)}; }
+inline Full log1p(Full x) { return Full::Vector{OPREF_SLEEF(log1p, u10, x.raw.raw)}; }
 
 /// From the C library, as SLEEF's overflows early too.
 inline Full power(Full base, Full exponent) {
@@ -91,16 +99,38 @@ HWY_INLINE Quick tanh(Quick x) {
   return select(is_nan(x), x, with_sign_of(hn::Tanh(Quick::tag, magnitude.raw), x));
 }
 
-/// The coefficients start with the highest power's.
-template <size_t count>
-HWY_INLINE Quick polynomial(Quick x, const double (&coefficients)[count]) {
-  Quick sum = coefficients[0];
+/// The coefficients start with the highest power's. Those of the functions below interpolate at
+/// Chebyshev nodes.
+template <Effort effort, size_t count>
+HWY_INLINE auto polynomial(Lanes<double, effort> x, const double (&coefficients)[count]) {
+  Lanes<double, effort> sum = coefficients[0];
   for (size_t i = 1; i < count; ++i) sum = multiply_add(sum, x, coefficients[i]);
   return sum;
 }
 
+/// e^x as `power_of_two` times e^`rest`, for x limited to between -300 and 300. No f32 can tell
+/// what lies beyond.
+struct SplitExponential {
+  Quick power_of_two;
+  Quick rest;  ///< At most ln(2) / 2 in magnitude.
+};
+
+HWY_INLINE SplitExponential split_exponential(Quick x) {
+  // ln 2 in two parts; the first is short, so that its multiples are exact.
+  constexpr double ln2_high = 0x1.62e42fefap-1;  // NOLINT(modernize-use-std-numbers)
+  constexpr double ln2_low = 0x1.cf79abc9e3b3ap-40;
+  // Adding this rounds to an integer k, and leaves the exponent field of 2^k in the lowest bits.
+  constexpr double shifter = integer_shifter + 1023;
+
+  const Quick bounded = select(abs(x) > 300, with_sign_of(300, x), x);
+  const Quick shifted = multiply_add(bounded, std::numbers::log2e, shifter);
+  const Quick k = shifted - shifter;
+  return {from_bits(hn::ShiftLeft<52>(bits_of(shifted))),
+          multiply_add(k, -ln2_low, multiply_add(k, -ln2_high, bounded))};
+}
+
 /// The exponential that formulas use. On quick vectors it is within 2^-45 from -300 to 300, and
-/// constant beyond, where no f32 can tell. The polynomial interpolates e^r at Chebyshev nodes.
+/// constant beyond.
 /// @{
 inline Full formula_exp(Full x) { return exp(x); }
 HWY_INLINE Quick formula_exp(Quick x) {
@@ -108,58 +138,36 @@ HWY_INLINE Quick formula_exp(Quick x) {
       2.7632640675430236e-06, 2.4884459751751116e-05, 0.0001984119064754424, 0.0013888801749656543,
       0.008333333367311603,   0.04166666704055191,    0.16666666666615648,   0.4999999999943859,
       1.0000000000000013,     1.0000000000000135};
-  // ln 2 in two parts; the first is short, so that its multiples are exact.
-  constexpr double ln2_high = 0x1.62e42fefap-1;  // NOLINT(modernize-use-std-numbers)
-  constexpr double ln2_low = 0x1.cf79abc9e3b3ap-40;
-  // Adding this rounds to an integer k, and leaves the exponent field of 2^k in the lowest bits.
-  constexpr double shifter = 0x1.8p52 + 1023;
-
-  const Quick bounded = select(abs(x) > 300, with_sign_of(300, x), x);
-  const Quick shifted = multiply_add(bounded, std::numbers::log2e, shifter);
-  const Quick k = shifted - shifter;
-  const Quick r = multiply_add(k, -ln2_low, multiply_add(k, -ln2_high, bounded));
-  const auto bits = hn::BitCast(hn::RebindToUnsigned<Quick::Tag>{}, shifted.raw);
-  return polynomial(r, series) * hn::BitCast(Quick::tag, hn::ShiftLeft<52>(bits));
+  const auto [power_of_two, rest] = split_exponential(x);
+  return polynomial(rest, series) * power_of_two;
 }
 /// @}
 
-// The two rational functions below are least-squares fits of the relative error at 50 Chebyshev
-// nodes, in 120 digits: five rounds of the linear problem P - f Q = 0, each weighted by the round
-// before (Sanathanan and Koerner's iteration). All coefficients are positive, so nothing cancels.
-
-/// Within 2^-46. The fit is of erf(x) / x in x^2, up to 5.5, where erf is within 2^-47 of 1.
-HWY_INLINE Quick erf(Quick x) {
-  constexpr double above[] = {3.566272867395716e-14,  3.555002678620559e-11, 3.4303373872021957e-09,
-                              1.0750698589965111e-07, 3.014121677843422e-06, 4.750524445028016e-05,
-                              0.0007761962654059196,  0.006416663656130786,  0.06433127921276655,
-                              0.21497553599334557,    1.1283791670955186};
-  constexpr double below[] = {1.6969985846680605e-12,
-                              4.317356419498288e-10,
-                              2.0186568108845115e-08,
-                              5.936851770716049e-07,
-                              1.2502644475820966e-05,
-                              0.0001976559824740524,
-                              0.002363796120930562,
-                              0.020987408323894775,
-                              0.1316289256643418,
-                              0.5238504416446466,
-                              1.0};
-  const Quick z = select(abs(x) > 5.5, with_sign_of(5.5, x), x);
-  return z * polynomial(z * z, above) / polynomial(z * z, below);
+/// Within 2^-48 from -300 to 300, and constant beyond. The series is of (e^r - 1) / r.
+HWY_INLINE Quick expm1(Quick x) {
+  constexpr double series[] = {
+      2.7620088445409746e-07, 2.763265575933203e-06, 2.4801521295954376e-05, 0.0001984119061583585,
+      0.0013888888917213717,  0.008333333367332009,  0.04166666666662413,    0.16666666666615607,
+      0.5000000000000001,     1.0000000000000013};
+  const auto [power_of_two, rest] = split_exponential(x);
+  return with_sign_of(multiply_add(rest * polynomial(rest, series), power_of_two, power_of_two - 1),
+                      x);
 }
 
-/// Within 2^-43.5 up to 10.5, and below 2^-162 from there on. The fit is of erfc(x) e^(x^2), to
-/// 2^-45.6. Rounding x^2 adds up to 2^-47, and the exponential its own error.
-HWY_INLINE Quick erfc(Quick x) {
-  constexpr double above[] = {0.000743648411962464, 0.010704037503119105, 0.0738318086423145,
-                              0.31167251645168254,  0.8652623482950249,   1.5837162052565454,
-                              1.7903773313595712,   0.9999999999999819};
-  constexpr double below[] = {0.0013180825094545494, 0.01897241126201901, 0.1315225537259603,
-                              0.5619105998370224,    1.5984205175522592,  3.0736880270442355,
-                              3.877180232066967,     2.9187564984512218,  1.0};
-  const Quick z = select(abs(x) > 20, 20, abs(x));
-  const Quick tail = formula_exp(-z * z) * (polynomial(z, above) / polynomial(z, below));
-  return select(x < 0, 2 - tail, tail);
+/// Within 2^-50, for an x that is not negative. If 2^k is near 1 + x, the logarithm is
+/// k ln(2) + 2 atanh(f) for f = (1 + x - 2^k) / (1 + x + 2^k). The series is of 2 atanh(f) / f in
+/// f^2.
+HWY_INLINE Quick log1p(Quick x) {
+  constexpr double series[] = {0.16837803381159233, 0.18121922828201514, 0.22223434896606797,
+                               0.28571416016316087, 0.4000000006177097,  0.6666666666655285,
+                               2.0000000000000004};
+  const Bits exponent_field = hn::ShiftRight<52>(bits_of((x + 1) * std::numbers::sqrt2));
+  const Quick power_of_two = from_bits(hn::ShiftLeft<52>(exponent_field));
+  const Quick k =
+      from_bits(hn::Or(exponent_field, bits_of(integer_shifter))) - (integer_shifter + 1023);
+  const Quick f = (x + (1 - power_of_two)) / (x + (1 + power_of_two));
+  return select(x < __builtin_inf(),
+                multiply_add(k, std::numbers::ln2, f * polynomial(f * f, series)), x);
 }
 
 /// IEEE 754's pow. Where the result fits f32, the logarithm's error grows by at most 104 times,

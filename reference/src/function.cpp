@@ -18,6 +18,8 @@ void tanh(const Tensor& x, Tensor& out) { apply<formula::Tanh>(out, x); }
 
 void erf(const Tensor& x, Tensor& out) { apply<formula::Erf>(out, x); }
 
+void erfinv(const Tensor& x, Tensor& out) { apply<formula::ErfInv>(out, x); }
+
 void power(const Tensor& base, const Tensor& exponent, Tensor& out) {
   // The powers that models take need no logarithm, and no retry on their many exact ties.
   if (is_real(exponent.type()) && exponent.size() == 1) {

@@ -1,113 +1,47 @@
-// The element-wise functions against long double, on far more values than the pages' cases.
+// The element-wise functions against their oracles, on far more values than the pages' cases.
 
 #include "opref/reference/function.h"
 
 #include <bit>
 #include <cfloat>
 #include <cmath>
-#include <numbers>
+#include <map>
 #include <numeric>
 
-#include "opref/reference/activation.h"
+#include "exhaustive/checker.h"
 #include "simd/formulas/activations.h"
 #include "simd/formulas/functions.h"
+#include "simd/formulas/soft_activations.h"
+#include "simd/formulas/trigonometry.h"
 #include "simd/levels.h"
 #include "simd/loops.h"
 #include "support.h"
 
-namespace opref {
+namespace opref::exhaustive {
 namespace {
 
-using Long = long double;
-
-/// A gate's argument below this is raised to it on quick vectors.
-constexpr double least_gate_argument = 0x1p-36;
-
-/// The exact result is `value`, or lies just to one `side` of it.
-struct Truth {
-  Long value;
-  int side = 0;
-};
-
-struct Function {
-  std::string name;
-  void (*kernel)(const Tensor&, Tensor&);
-  Truth (*oracle)(Long);
-  const simd::FormulaLoops* loops;  ///< Its second argument, if it has one, is `second`.
-  double second = 0;
-};
-
-Long logistic(Long x) { return 1 / (1 + std::exp(-x)); }
-Long ramp(Long x) { return std::clamp<Long>(x + 3, 0, 6); }
-
-/// x * gate. Where long double cannot tell the gate from 1/2, the result is just above x / 2.
-Truth gated(Long x, Long gate) {
-  if (gate == 0) return {-0.0L};
-  return x != 0 && std::abs(x) < 0x1p-45L ? Truth{x / 2, 1} : Truth{x * gate};
-}
-
-template <int numerator, int denominator = 1>
-Function power_of() {
-  static constexpr double exponent = static_cast<double>(numerator) / denominator;
-  return {fmt::format("power {}", exponent),
-          [](const Tensor& x, Tensor& y) {
-            reference::power(x, make_tensor(x.type(), {}, {exponent}), y);
-          },
-          [](Long x) { return Truth{std::pow(x, Long{exponent})}; },
-          &simd::formula_loops<formula::Power>(), exponent};
-}
-
-std::vector<Function> functions() {
-  using namespace formula;
-  return {
-      {"exp", reference::exp, [](Long x) { return Truth{std::exp(x)}; },
-       &simd::formula_loops<Exp>()},
-      {"log", reference::log, [](Long x) { return Truth{std::log(x)}; },
-       &simd::formula_loops<Log>()},
-      {"tanh", reference::tanh, [](Long x) { return Truth{std::tanh(x)}; },
-       &simd::formula_loops<Tanh>()},
-      {"erf", reference::erf, [](Long x) { return Truth{std::erf(x)}; },
-       &simd::formula_loops<Erf>()},
-      {"sqrt", reference::sqrt, [](Long x) { return Truth{std::sqrt(x)}; },
-       &simd::formula_loops<Sqrt>()},
-      {"sigmoid", reference::sigmoid, [](Long x) { return Truth{logistic(x)}; },
-       &simd::formula_loops<Sigmoid>()},
-      {"hsigmoid", reference::hsigmoid, [](Long x) { return Truth{ramp(x) / 6}; },
-       &simd::formula_loops<HSigmoid>()},
-      {"hswish", reference::hswish,
-       [](Long x) {
-         return x > -3 && std::abs(x) > 0x1p-45L ? Truth{x * ramp(x) / 6} : gated(x, ramp(x) / 6);
-       },
-       &simd::formula_loops<HSwish>()},
-      {"swish", [](const Tensor& x, Tensor& y) { reference::swish(x, 1, y); },
-       [](Long x) { return gated(x, logistic(x)); }, &simd::formula_loops<Swish>(), 1},
-      {"gelu_erf", reference::gelu_erf,
-       [](Long x) { return gated(x, std::erfc(-x / std::numbers::sqrt2_v<Long>) / 2); },
-       &simd::formula_loops<GeluErf>()},
-      {"gelu_tanh", reference::gelu_tanh,
-       [](Long x) {
-         return gated(
-             x, logistic(std::sqrt(8 / std::numbers::pi_v<Long>) * (x + 0.044715L * x * x * x)));
-       },
-       &simd::formula_loops<GeluTanh>()},
-      power_of<2>(),
-      power_of<3>(),
-      power_of<-1>(),
-      power_of<5>(),
-      power_of<1, 2>(),
-      power_of<3, 2>(),
-      power_of<-41, 2>(),
+/// The table, and the parameters that it does not try: those with ties, or with a path of their
+/// own.
+std::vector<Oracle> functions() {
+  const auto power = [](auto x, auto& p) { return pow(x, p[0]); };
+  const auto line = [](auto x, auto& p) {
+    const auto y = p[0] * x + p[1];
+    if (y <= 0) return decltype(x)(0);
+    return y > 1 ? 1 : y;
   };
-}
-
-/// Rounds once: an inexact double gets an odd last bit, which no narrower type takes for a tie.
-double rounded(ElementType type, Truth truth) {
-  auto near = static_cast<double>(truth.value);
-  const Long rest = truth.value == near ? truth.side : truth.value - near;
-  if (std::isfinite(near) && rest != 0 && std::bit_cast<uint64_t>(near) % 2 == 0) {
-    near = std::nextafter(near, rest > 0 ? INFINITY : -INFINITY);
+  std::vector<Oracle> all = oracles();
+  for (const double exponent : {2.0, 3.0, -1.0, 5.0, 0.5, 1.5, -20.5}) {
+    all.push_back(oracle("Power-1", power, {.parameters = {exponent}}));
   }
-  return round_to(type, near);
+  all.push_back(oracle("HardSigmoid-1", line, {.parameters = {1.5, 0x1p-100}}));
+  // Below -100 the exponential is too small for MPFR's bits, but still breaks a tie.
+  const auto selu = [](auto x, auto& p) {
+    return p[1] * (x > 0 ? x : p[0] * expm1(x < -100 && x > -INFINITY ? -100 : x));
+  };
+  for (const Parameters& factors : {Parameters{1, 1.5}, {0.5, 1}, {1.5, 1 + 0x1p-7}, {-3, 0.75}}) {
+    all.push_back(oracle("Selu-1", selu, {.parameters = factors}));
+  }
+  return all;
 }
 
 Tensor every_value(ElementType type) {
@@ -117,8 +51,8 @@ Tensor every_value(ElementType type) {
 }
 
 /// Every binade alike, and then the stretch in which the functions bend.
-Tensor f32_sample() {
-  return drawn(f32, {1 << 16}, 1, [](std::mt19937& random) -> double {
+Tensor f32_sample(int64_t size) {
+  return drawn(f32, {size}, 1, [](std::mt19937& random) -> double {
     if (random() % 2 == 0) return std::bit_cast<float>(static_cast<uint32_t>(random()));
     return std::ldexp(std::uniform_real_distribution(-1.0, 1.0)(random),
                       static_cast<int>(random() % 8));
@@ -126,37 +60,71 @@ Tensor f32_sample() {
 }
 
 TEST(Functions, RoundCorrectly) {
-  for (const Tensor& x : {every_value(f16), every_value(bf16), f32_sample()}) {
-    for (const Function& function : functions()) {
-      std::vector<double> wanted = to_vector<double>(x);
-      for (double& value : wanted) value = rounded(x.type(), function.oracle(value));
-      Tensor y(x.type(), x.shape());
-      function.kernel(x, y);
-      EXPECT_TRUE(same(y, make_tensor(x.type(), x.shape(), wanted))) << function.name;
+  for (const Tensor& x : {every_value(f16), every_value(bf16), f32_sample(1 << 16)}) {
+    for (const Oracle& function : functions()) {
+      const std::vector<int64_t> wrong = Checker(function, x.type()).check(x, function.evaluate(x));
+      EXPECT_TRUE(wrong.empty()) << fmt::format("{} misses {} values of {}, such as {}",
+                                                function.name, wrong.size(), x.type(),
+                                                element<double>(x, wrong[0]));
     }
   }
 }
 
+/// The relative error of a quick loop, where f32 can tell it. The formula takes x and `parameters`.
+double worst_error(const Oracle& function, simd::MapLoop quick, const Parameters& parameters) {
+  // Rising, so that most vectors hold no huge angle, for which SLEEF would take over.
+  std::vector<double> x = to_vector<double>(f32_sample(1 << 12));
+  std::erase_if(x, [](double value) { return std::isnan(value); });
+  std::ranges::sort(x);
+  std::vector<std::vector<double>> columns{x};
+  for (const double value : parameters) columns.emplace_back(x.size(), value);
+  std::vector<const void*> arguments(columns.size());
+  std::ranges::transform(columns, arguments.begin(), [](auto& column) { return column.data(); });
+  std::vector<double> y(x.size());
+  quick(arguments.data(), std::ssize(x), y.data());
+
+  double worst = 0;
+  for (size_t i = 0; i < x.size(); ++i) {
+    const double nearest = round_to(f32, function.in_double(x[i], parameters));
+    if (nearest == 0 || !std::isfinite(nearest)) continue;
+    const double error = std::abs(y[i] / function.in_mpfr(x[i], parameters).to_odd() - 1);
+    // Some formulas move such results by about 2^-36 on purpose, off a possible tie.
+    const bool is_gated = std::abs(x[i]) < 0x1p-36 && std::abs(2 * y[i] / x[i] - 1) < 0x1p-30;
+    const bool is_flat = function.name == "Elu-1" && (std::abs(x[i]) < 0x1p-36 || x[i] < -25);
+    if (!is_gated && !is_flat) worst = std::max(worst, error);
+  }
+  return worst;
+}
+
+template <class F>
+simd::MapLoop quick() {
+  return simd::formula_loops<F>().quick;
+}
+
 // An error of 2^-40 would misround few values, and could pass the test above by luck.
 TEST(Functions, QuickVectorsKeepTheirBound) {
-  const std::vector<double> x = to_vector<double>(f32_sample());
-  for (const Function& function : functions()) {
-    const simd::MapLoop quick = function.loops->quick;
-    if (quick == nullptr) continue;
-    const std::vector<double> second(x.size(), function.second);
-    const std::array<const void*, 2> arguments{x.data(), second.data()};
-    std::vector<double> y(x.size());
-    quick(arguments.data(), std::ssize(x), y.data());
-    Long worst = 0;
-    for (size_t i = 0; i < x.size(); ++i) {
-      const Truth truth = function.oracle(x[i]);
-      const double nearest = rounded(f32, truth);
-      const bool is_raised =
-          std::abs(x[i]) < least_gate_argument && std::abs(2 * truth.value / x[i] - 1) < 0x1p-30;
-      if (nearest == 0 || !std::isfinite(nearest) || is_raised) continue;
-      worst = std::max(worst, std::abs(y[i] / truth.value - 1));
-    }
-    EXPECT_LT(worst, formula::quick_error / 2) << function.name;
+  using namespace formula;
+  const std::map<std::string, simd::MapLoop> loops{
+      {"Acos-1", quick<Acos>()},         {"Acosh-3", quick<Acosh>()},
+      {"Asin-1", quick<Asin>()},         {"Asinh-3", quick<Asinh>()},
+      {"Atan-1", quick<Atan>()},         {"Atanh-3", quick<Atanh>()},
+      {"Cos-1", quick<Cos>()},           {"Cosh-1", quick<Cosh>()},
+      {"Elu-1", quick<Elu>()},           {"Erf-1", quick<Erf>()},
+      {"ErfInv-17", quick<ErfInv>()},    {"Exp-1", quick<Exp>()},
+      {"Gelu-2", quick<GeluErf>()},      {"Gelu-7/tanh", quick<GeluTanh>()},
+      {"Log-1", quick<Log>()},           {"Mish-4", quick<Mish>()},
+      {"Power-1", quick<Power>()},       {"Sigmoid-1", quick<Sigmoid>()},
+      {"Sin-1", quick<Sin>()},           {"Sinh-1", quick<Sinh>()},
+      {"SoftPlus-4", quick<SoftPlus>()}, {"SoftSign-9", quick<SoftSign>()},
+      {"Swish-4", quick<Swish>()},       {"Tan-1", quick<Tan>()},
+      {"Tanh-1", quick<Tanh>()},
+  };
+  for (const Oracle& function : functions()) {
+    if (!loops.contains(function.name)) continue;
+    Parameters parameters = function.parameters_in(f32);
+    if (parameters.empty()) parameters = {1};  // Elu's alpha, or Swish's beta.
+    EXPECT_LT(worst_error(function, loops.at(function.name), parameters), quick_error / 2)
+        << function.name;
   }
 }
 
@@ -180,4 +148,4 @@ TEST(Functions, DoubleOverflowsNoSoonerThanItMust) {
 }
 
 }  // namespace
-}  // namespace opref
+}  // namespace opref::exhaustive

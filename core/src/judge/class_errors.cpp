@@ -55,25 +55,33 @@ Tensor exact_error(const Application& op, const Ball& result) {
   return map([&](double y) { return ulps * ulp(op.compute_type(), y); }, result.center);
 }
 
-Tensor function_error(const Application& op, const Ball& result) {
+double argument_roundoff(const Application& op) { return argument_roundings * roundoff(op); }
+
+Tensor evaluation_error(const Application& op, const Ball& result, double floor_factor) {
   const double u = roundoff(op);
+  const auto scale = op.op().type().slack.scale;
+  const FunctionSlack slack = traits(op.compute_type()).bits > 16 ? wide_slack : narrow_slack;
+  const double floor = least_normal(op.compute_type());
+  const auto bound = [&](double y, double x) {
+    const double size = std::isfinite(x) ? floor_factor * scale(x) : 0;
+    return 2 * u * slack.ulps * std::abs(y) + 2 * u * slack.floor_ulps * size + floor;
+  };
+  return map(bound, result.center, spread_to(result.shape(), op.in()[0].center));
+}
+
+Tensor function_error(const Application& op, const Ball& result, double floor_factor) {
   const auto nudged = [&](double factor) {
     return op.with_data([&](const Ball& ball, size_t index) {
       return index == 0 ? map([&](double x) { return x * factor; }, ball.center) : ball.center;
     })[0];
   };
-  const auto scale = op.op().type().slack.scale;
-  const FunctionSlack slack = traits(op.compute_type()).bits > 16 ? wide_slack : narrow_slack;
-  const double floor = least_normal(op.compute_type());
-  const auto bound = [&](double y, double x, double below, double above) {
+  const auto bound = [](double error, double y, double below, double above) {
     // A nudge past the edge of the domain or range tells nothing.
     const auto shift = [&](double moved) { return std::isfinite(moved) ? std::abs(moved - y) : 0; };
-    const double size = std::isfinite(x) ? scale(x) : 0;
-    return 2 * u * slack.ulps * std::abs(y) + 2 * u * slack.floor_ulps * size +
-           std::max(shift(below), shift(above)) + floor;
+    return error + std::max(shift(below), shift(above));
   };
-  return map(bound, result.center, spread_to(result.shape(), op.in()[0].center),
-             nudged(1 - argument_roundings * u), nudged(1 + argument_roundings * u));
+  return map(bound, evaluation_error(op, result, floor_factor), result.center,
+             nudged(1 - argument_roundoff(op)), nudged(1 + argument_roundoff(op)));
 }
 
 Tensor sum_error(const Application& op, const Ball& result, const Tensor& magnitude) {

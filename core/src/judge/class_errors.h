@@ -11,8 +11,14 @@ namespace opref::judge {
 /// For an exact op: the ULPs of its slack.
 Tensor exact_error(const Application& op, const Ball& result);
 
-/// For a function: a few ULPs, a floor, and the effect of rounding its argument.
-Tensor function_error(const Application& op, const Ball& result);
+/// The share of a function's argument by which a plugin's roundings may move it.
+double argument_roundoff(const Application& op);
+
+/// For a function whose argument stays exact: a few ULPs, and its floor times `floor_factor`.
+Tensor evaluation_error(const Application& op, const Ball& result, double floor_factor = 1);
+
+/// For a function: that, and the effect of rounding its argument.
+Tensor function_error(const Application& op, const Ball& result, double floor_factor = 1);
 
 /// For a sum or mean: the worst case over all orders of adding; none if every order is exact.
 /// `magnitude` is the op on absolute values.

@@ -191,6 +191,7 @@ void open_overflow(const Application& op, Ball& out) {
   if (family(op.op()) == "Convert") {
     return free_where(out, outside_type(widened(op.in()[0].center), out.type));
   }
+  if (family(op.op()) == "Atanh") return;  // Its specification says that it saturates.
   const std::optional<Tensor> real = real_result(op, out);
   if (!real) return;
   const Accuracy accuracy = op.op().type().accuracy;

@@ -32,10 +32,13 @@ void Power::evaluate(Inputs in, Outputs out) const {
 
 }  // namespace opref::v1
 
+void opref::v17::ErfInv::evaluate(Inputs in, Outputs out) { reference::erfinv(in[0], out[0]); }
+
 OPREF_DEFINE_OP(v1::Abs);
 OPREF_DEFINE_OP(v1::Sqrt);
 OPREF_DEFINE_OP(v1::Exp);
 OPREF_DEFINE_OP(v1::Log);
 OPREF_DEFINE_OP(v1::Tanh);
 OPREF_DEFINE_OP(v1::Erf);
+OPREF_DEFINE_OP(v17::ErfInv);
 OPREF_DEFINE_OP(v1::Power);

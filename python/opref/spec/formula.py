@@ -30,13 +30,25 @@ TEMPLATES = {
     "ceil": r"\left\lceil {0} \right\rceil",
     "floor": r"\left\lfloor {0} \right\rfloor",
     "exp": r"e^{{{0}}}",
+    "expm1": r"\left(e^{{{0}}} - 1\right)",
+    "log1p": r"\ln\left(1 + {0}\right)",
+    "nearest_in": r"\text{{the value of }} {1} \text{{ nearest to }} {0}",
     "sqrt": r"\sqrt{{{0}}}",
     "pi": r"\pi",
     "pow": r"{0}^{{{1}}} \bmod {2}",
     "real": "{0}",
     "is_nan": r"{0} \text{{ is NaN}}",
 }
-FUNCTIONS = {"maximum": r"\max", "minimum": r"\min", "log": r"\ln", "tanh": r"\tanh"}
+FUNCTIONS = {
+    "maximum": r"\max",
+    "minimum": r"\min",
+    "log": r"\ln",
+    "erfinv": r"\operatorname{erf}^{-1}",
+    "asin": r"\arcsin",
+    "acos": r"\arccos",
+    "atan": r"\arctan",
+    **{name: "\\" + name for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")},
+}
 
 
 def _words(name: str) -> str:

@@ -185,6 +185,40 @@ def enclose(function: str, *arguments: Number) -> Real:
     return between(min(lows), max(highs))
 
 
+def enclose_wave(function: str, angle: Number) -> Real:
+    """The sine or cosine, which moves no faster than its angle, though it is not monotonic."""
+    low, high = real(angle).ends()
+    if not low < high:
+        return enclose(function, angle)
+    if not (gmpy2.is_finite(low) and gmpy2.is_finite(high)):
+        raise Undecided
+    down, up = _rounding.get()
+    wave: Real = enclose(function, low) + between(down.sub(low, high), up.sub(high, low))
+    return wave
+
+
+def enclose_erfinv(x: Real) -> Real:
+    """The inverse of erf between 0 and 1. MPFR has none, so its erf confirms a root's bounds."""
+    down, up = _rounding.get()
+    low, high = x.ends()
+    if not 0 < low <= high < 1:
+        raise Undecided
+    bits = 2 * down.precision + 64  # Near 1, erf is so flat that it needs twice the bits.
+    with gmpy2.context(precision=bits):
+        # Newton's steps rise to the root from a lower bound.
+        root = step = gmpy2.sqrt(-gmpy2.log1p(-low * low) * gmpy2.const_pi()) / 2
+        while abs(step) > gmpy2.div_2exp(root, down.precision):
+            step = (low - gmpy2.erf(root)) * gmpy2.exp(root * root) * gmpy2.const_pi() ** 0.5 / 2
+            root += step
+        margin = gmpy2.div_2exp(root, 3 * down.precision // 4)
+    below, above = down.sub(root, margin), up.add(root, margin)
+    erf_below = gmpy2.context(precision=bits, round=gmpy2.RoundUp).erf(below)
+    erf_above = gmpy2.context(precision=bits, round=gmpy2.RoundDown).erf(above)
+    if not erf_below < low <= high < erf_above:
+        raise Undecided
+    return between(below, above)
+
+
 def constant_pi() -> Real:
     """An interval around pi."""
     down, up = _rounding.get()

@@ -1,6 +1,7 @@
 #include "simd/formulas/activations.h"
 
 #include "simd/formula_loops.h"
+#include "simd/lane_erf.h"
 
 OPREF_DEFINE_FORMULA(Relu);
 OPREF_DEFINE_FORMULA(Clamp);

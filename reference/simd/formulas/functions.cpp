@@ -1,6 +1,7 @@
 #include "simd/formulas/functions.h"
 
 #include "simd/formula_loops.h"
+#include "simd/lane_erf.h"
 
 OPREF_DEFINE_FORMULA(Abs);
 OPREF_DEFINE_FORMULA(Sqrt);
@@ -8,6 +9,7 @@ OPREF_DEFINE_FORMULA(Exp);
 OPREF_DEFINE_FORMULA(Log);
 OPREF_DEFINE_FORMULA(Tanh);
 OPREF_DEFINE_FORMULA(Erf);
+OPREF_DEFINE_FORMULA(ErfInv);
 OPREF_DEFINE_FORMULA(Power);
 OPREF_DEFINE_FORMULA(Reciprocal);
 OPREF_DEFINE_FORMULA(HalfPower);

@@ -97,6 +97,10 @@ struct Erf : Saturating {
   static auto real(const auto& x) { return erf(x); }
 };
 
+struct ErfInv : Formula<1, Rounding::tested> {
+  static auto real(const auto& x) { return erfinv(x); }
+};
+
 struct Power : Formula<2, Rounding::tested> {
   static auto real(const auto& base, const auto& exponent) { return power(base, exponent); }
   static uint64_t integer(auto base, auto exponent) {

@@ -67,3 +67,15 @@ struct Power : Broadcasting {
 };
 
 }  // namespace opref::v1
+
+namespace opref::v17 {
+
+/// The inverse of the error function. @see ErfInv_17.md
+struct ErfInv : SameShape {
+  static constexpr Signature signature{"ErfInv-17", "(data: T) -> (output: T), T: float"};
+  static constexpr Accuracy accuracy = Accuracy::function;
+
+  static void evaluate(Inputs in, Outputs out);
+};
+
+}  // namespace opref::v17

@@ -25,6 +25,9 @@ void tanh(const Tensor& x, Tensor& out);
 /// The error function. For integers it is rounded to nearest.
 void erf(const Tensor& x, Tensor& out);
 
+/// The inverse of the error function.
+void erfinv(const Tensor& x, Tensor& out);
+
 /// IEEE 754's pow. Integer powers wrap; under a negative exponent, all bases but 1 and -1 give 0.
 void power(const Tensor& base, const Tensor& exponent, Tensor& out);
 
