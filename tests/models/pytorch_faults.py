@@ -38,6 +38,11 @@ def product_in_f32(function, x, axes, **attributes):
     return function(x.float() if is_narrow else x, axes, **attributes).to(x.dtype)
 
 
+def softsign_in_f32(function, x):
+    is_narrow = x.dtype in {torch.float16, torch.bfloat16}
+    return function(x.float() if is_narrow else x).to(x.dtype)
+
+
 def identity_at_zero(function, x, slope):
     return torch.where(x == 0, x, function(x, slope))
 
@@ -70,6 +75,7 @@ FAULTS = [
     Fault("Clamp-1", ["Clamp-1/u64/beyond_type*"], without_a_huge_bound),
     Fault("Divide-1", ["Divide-1/i*/pythondiv_false*/limits"], negation_for_minus_one),
     Fault("ReduceProd-1", ["*ReduceProd-1*"], product_in_f32),
+    Fault("SoftSign-9", ["*SoftSign-9*"], softsign_in_f32),
     Fault("PReLU-1", ["PReLU-1/*/infinity"], identity_at_zero),
     Fault(
         "ScaledDotProductAttention-13", ["ScaledDotProductAttention-13/*/nan"], nan_for_nan_scores

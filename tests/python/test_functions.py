@@ -3,10 +3,10 @@
 import gmpy2
 import numpy as np
 import pytest
-from test_known_faults import NAMES, as_model
 
 import opref
 from opref import ops
+from python.test_known_faults import NAMES, as_model
 
 # Each row: the call, a plugin's result, and the verdict on it.
 TABLE = """
