@@ -19,7 +19,7 @@ N clamp(const N& x, double low, double high) {
 
 template <class N>
 N sign(const N& x) {
-  return fabs(x) > 0 ? copysign(N(1), x) : x;
+  return fabs(x) > 0 ? copysign(N(1), x) : fabs(x);
 }
 
 template <class N>
