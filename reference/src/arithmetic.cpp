@@ -42,6 +42,18 @@ void divide(const Tensor& a, const Tensor& b, bool floors, Tensor& out) {
   apply<formula::Divide>(out, a, b);
 }
 
+void mod(const Tensor& a, const Tensor& b, Tensor& out) {
+  if (!is_real(a.type())) check_divisors(b, out);
+  apply<formula::Mod>(out, a, b);
+}
+
+void floor_mod(const Tensor& a, const Tensor& b, Tensor& out) {
+  if (!is_real(a.type())) check_divisors(b, out);
+  apply<formula::FloorMod>(out, a, b);
+}
+
+void negative(const Tensor& x, Tensor& out) { apply<formula::Negative>(out, x); }
+
 void maximum(const Tensor& a, const Tensor& b, Tensor& out) { apply<formula::Maximum>(out, a, b); }
 
 void minimum(const Tensor& a, const Tensor& b, Tensor& out) { apply<formula::Minimum>(out, a, b); }

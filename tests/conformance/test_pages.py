@@ -107,7 +107,9 @@ def test_cases_cover_attribute_values_and_types(op):
     assert len(set(names)) == len(names)
     assert {name.split("/")[2] for name in names} == {x.name for x in layouts if not x.is_large}
     tested = {kind for name in names for kind in name.split("/")[1].split("_")}
-    for port in [*schema.inputs, *schema.outputs]:
+    # Other outputs follow from the inputs.
+    chosen = [x for x in schema.outputs if x.variable in {a.name for a in schema.attributes}]
+    for port in [*schema.inputs, *chosen] if schema.inputs else schema.outputs:
         types = _core.type_set(port.type_set)
         assert len(types) == 1 or set(types) <= tested, port.name
 

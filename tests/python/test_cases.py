@@ -26,7 +26,7 @@ def chosen(seed=0, **choices):
 
 @pytest.mark.parametrize("op", sorted(CATALOG.keys() - WITHOUT_DATA_OPERAND))
 def test_each_op_gets_every_mode_and_a_large_case(op):
-    element_type = "i64" if op.startswith("Bitwise") else "f32"
+    element_type = {"bitwise": "i64", "logical": "boolean"}.get(CATALOG[op].category, "f32")
     cases = [x for x in generate_cases([op], [element_type]) if x.op == op and not x.violates]
     assert len({case.name for case in cases}) == len(cases)
     assert max(sum(x.size for x in case.evaluate().values()) for case in cases) > 10_000

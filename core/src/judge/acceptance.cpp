@@ -52,7 +52,7 @@ bool Acceptance::accepts(int64_t index) const {
   if (!is_real(ball_.type)) {
     return radius(index) > 0 && std::abs(y - center(index)) <= radius(index);
   }
-  if (std::isnan(center(index))) return false;
+  if (std::isnan(center(index)) || !is_on_outcome(index)) return false;
   return std::ranges::any_of(ranges_, [&](const Range& range) {
     // An end is NaN where it overflows a type that has no infinity.
     const double low = doubles(range.low)[index];
@@ -60,6 +60,31 @@ bool Acceptance::accepts(int64_t index) const {
     if (std::isnan(y)) return std::isnan(low) || std::isnan(high);
     return (low <= y && !(y > high)) || (y <= high && !(y < low));
   });
+}
+
+double Acceptance::jump(int64_t index) const {
+  const Outcomes& outcomes = ball_.outcomes;
+  if (!outcomes.step) return 0;
+  return std::max(-doubles(outcomes.least)[index], doubles(outcomes.most)[index]);
+}
+
+bool Acceptance::is_on_outcome(int64_t index) const {
+  const double y = actual(index);
+  if (!(jump(index) > 0) || !std::isfinite(y)) return true;
+  const Outcomes& outcomes = ball_.outcomes;
+  const double offset = y - center(index);
+  const double step = doubles(outcomes.step)[index];
+  const double nearest = std::clamp(step > 0 ? offset - std::remainder(offset, step) : offset,
+                                    doubles(outcomes.least)[index], doubles(outcomes.most)[index]);
+  double slack = radius(index) - jump(index);
+  for (const ElementType type : roundings_) slack += ulp(type, y) / 2;
+  return std::abs(offset - nearest) <= slack;
+}
+
+double Acceptance::blind_radius(int64_t index) const {
+  const bool is_one_step =
+      jump(index) > 0 && jump(index) < 1.5 * doubles(ball_.outcomes.step)[index];
+  return radius(index) - (is_one_step ? jump(index) : 0);
 }
 
 double Acceptance::excess(int64_t index) const {

@@ -27,6 +27,9 @@ class Acceptance {
   /// A float's error, in the coarser of the output type and the profile's storage type.
   double ulps(int64_t index) const;
 
+  /// The radius, less a decision's jump to the next outcome: that hides no fault of another size.
+  double blind_radius(int64_t index) const;
+
   double center(int64_t index) const { return doubles(center_)[index]; }
   double radius(int64_t index) const { return ball_.radius ? doubles(ball_.radius)[index] : 0; }
   double actual(int64_t index) const { return doubles(wide_)[index]; }
@@ -38,6 +41,8 @@ class Acceptance {
   };
 
   double widest_ulp(int64_t index) const;
+  double jump(int64_t index) const;
+  bool is_on_outcome(int64_t index) const;
 
   Ball ball_;
   Tensor actual_;

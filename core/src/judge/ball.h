@@ -20,11 +20,21 @@ inline constexpr double unbounded = std::numeric_limits<double>::infinity();
 /// The radius of an element that may be anything by the rules. As a NaN, it spreads by itself.
 inline constexpr double anything = std::numeric_limits<double>::quiet_NaN();
 
+/// Where a decision such as Floor can land: at offsets from the center that are multiples of
+/// `step`, from `least` to `most`. Only the rest of the radius may be off those points. All are in
+/// f64.
+struct Outcomes {
+  Tensor step;
+  Tensor least;
+  Tensor most;
+};
+
 /// The values that a correct plugin can hold in a tensor.
 struct Ball {
   ElementType type = ElementType::dynamic;  ///< As the model declares it.
   Tensor center;                            ///< For a real type, the unrounded result in f64.
   Tensor radius;                            ///< In f64. None if every element is exact.
+  Outcomes outcomes;                        ///< None if the whole radius is open.
 
   const Shape& shape() const { return center.shape(); }
   Tensor radius_or_zeros() const;

@@ -4,6 +4,7 @@
 
 #include "src/judge/acceptance.h"
 #include "src/judge/propagator.h"
+#include "src/judge/rules.h"
 #include "src/judge/run.h"
 
 namespace opref::judge {
@@ -54,6 +55,9 @@ std::string bound_rule(const Run& run, size_t output) {
   if (!is_real(run.outputs[output].type())) return "integers, booleans and strings are exact";
   if (run.arithmetic_nodes > 1) {
     return fmt::format("propagated through {} arithmetic nodes", run.arithmetic_nodes);
+  }
+  if (rules_for(run.source(output).op).decides) {
+    return "a decision: an outcome that the roundings before it can reach";
   }
   switch (op.accuracy) {
     case Accuracy::movement: return "a moved value keeps what it had";
@@ -160,7 +164,8 @@ class BoundJudge {
 
     if (strict_.lost_track()) return witness(Outcome::inconclusive);
     if (bound.accepts(i)) {
-      if (bound.radius(i) > 0 && bound.radius(i) >= typical) return witness(Outcome::inconclusive);
+      const double blind = bound.blind_radius(i);
+      if (blind > 0 && blind >= typical) return witness(Outcome::inconclusive);
       Witness accepted = witness(Outcome::pass, convention_within_bound(output, bound, i));
       accepted.weight.first = std::isfinite(bound.actual(i)) ? std::min(share, 1.0) : 0;
       return accepted;

@@ -122,6 +122,11 @@ Tensor outside_type(const Tensor& values, ElementType type) {
   return map(std::not_fn(is_inside), values);
 }
 
+bool is_extreme_divisor(double x) {
+  const double size = std::abs(x);
+  return (0 < size && size < 0x1p-126) || (0x1p126 < size && size < 0x1p128);
+}
+
 void replace_outside(Ball& ball, FunctionRef<bool(int64_t)> allowed, int64_t harmless) {
   std::vector<int64_t> values = to_vector<int64_t>(ball.center);
   Tensor mask = filled(ball.shape(), 0);

@@ -27,6 +27,9 @@ Tensor nans_of(const Tensor& values);
 Tensor outside_type(const Tensor& values, ElementType type);
 /// @}
 
+/// Plugins multiply by the reciprocal of a divisor, which must then be a normal f32.
+bool is_extreme_divisor(double x);
+
 /// Sets the integers outside `allowed` to `harmless`, and frees them.
 void replace_outside(Ball& ball, FunctionRef<bool(int64_t)> allowed, int64_t harmless);
 

@@ -54,7 +54,28 @@ Tensor spread_of(const Application& op, const Ball& out) {
              reached_by(op, [](double radius) { return radius > 0; }));
 }
 
+/// Moves where the data can land, as the op moves the data.
+void move_outcomes(const Application& op, Balls& out) {
+  const auto has_outcomes = [](const Ball& ball) { return static_cast<bool>(ball.outcomes.step); };
+  if (std::ranges::none_of(op.in(), has_outcomes)) return;
+  for (const auto part : {&Outcomes::step, &Outcomes::least, &Outcomes::most}) {
+    const Tensors moved = op.with_data([&](const Ball& ball, size_t /*index*/) {
+      return has_outcomes(ball) ? ball.outcomes.*part : filled(ball.shape(), 0);
+    });
+    for (size_t i = 0; i < out.size(); ++i) out[i].outcomes.*part = moved[i];
+  }
+}
+
 }  // namespace
+
+void allow_argument_error(const Op& op, const Profile& profile, Balls& in) {
+  const auto own = rules_for(op).argument_error;
+  if (own == nullptr || !is_real(in[0].type)) return;
+  const Tensor error = own(Application(op, in, profile));
+  in[0] = {in[0].type, spread_to(error.shape(), in[0].center),
+           spread_to(error.shape(), in[0].radius_or_zeros())};
+  widen_by(in[0], error);
+}
 
 bool any_radius(const Ball& ball, bool (*holds)(double)) {
   return ball.radius && std::ranges::any_of(doubles(ball.radius), holds);
@@ -80,12 +101,16 @@ bool could_be_zero_or_not(const Ball& ball) {
   return std::ranges::count(doubles(open), 1) > 0;
 }
 
-Tensor added_pairwise(const Application& op, FunctionRef<Tensor(const Ball&, size_t)> function) {
-  Attributes attributes = op.op().attributes();
+Op adding_like(const Op& op) {
+  Attributes attributes = op.attributes();
   std::erase_if(attributes,
                 [](const auto& item) { return !item.first.starts_with("auto_broadcast"); });
-  return make_op("Add-1", attributes)
-      .evaluate(Tensors{function(op.in()[0], 0), function(op.in()[1], 1)})[0];
+  return make_op("Add-1", attributes);
+}
+
+Tensor added_pairwise(const Application& op, FunctionRef<Tensor(const Ball&, size_t)> function) {
+  return adding_like(op.op()).evaluate(
+      Tensors{function(op.in()[0], 0), function(op.in()[1], 1)})[0];
 }
 
 Tensor reached_by(const Application& op, bool (*holds)(double)) {
@@ -163,6 +188,7 @@ void set_spread(const Application& op, const Tensor& spread, Balls& out) {
 bool carry_by_class(const Application& op, Balls& out) {
   if (op.op().type().accuracy == Accuracy::movement) {
     move_radii(op, out);
+    move_outcomes(op, out);
     return has_exact_controls(op);
   }
   if (!has_exact_controls(op)) return false;

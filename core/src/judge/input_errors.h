@@ -14,6 +14,9 @@ bool carry_input_errors(const Application& op, Balls& out);
 /// The same, as the op's accuracy class does it.
 bool carry_by_class(const Application& op, Balls& out);
 
+/// Gives a decision's first input the result's shape, and widens it by the op's `argument_error`.
+void allow_argument_error(const Op& op, const Profile& profile, Balls& in);
+
 /// Whether some radius `holds`.
 bool any_radius(const Ball& ball, bool (*holds)(double));
 
@@ -31,6 +34,9 @@ Tensor finite_radius(const Ball& ball);
 
 /// 0 between two NaNs or equal infinities, and `unbounded` between such a value and another.
 double distance(double a, double b);
+
+/// The Add that broadcasts as `op` does.
+Op adding_like(const Op& op);
 
 /// `function` of each of two operands, added up where the op's broadcasting pairs them.
 Tensor added_pairwise(const Application& op, FunctionRef<Tensor(const Ball&, size_t)> function);

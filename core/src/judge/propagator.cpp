@@ -146,6 +146,7 @@ Balls Propagator::apply(const Op& op, Balls in) {
   const Rules& rules = rules_for(op);
   if (rules.open_inputs != nullptr) rules.open_inputs(op, in);
   open_deviating_inputs(op, allowance_.profile, in);
+  allow_argument_error(op, allowance_.profile, in);
   const Application application(op, in, allowance_.profile);
   if (rules.model != nullptr && is_real(in[0].type)) return expand(op, in);
 

@@ -21,6 +21,10 @@ struct Reading {
 
 /// One op's rules, in the order in which they apply. Each is optional.
 struct Rules {
+  /// For an op that only stands for others: the op that makes an output of type `result` from the
+  /// input at the same position. The judge sees nothing but these, and no other rule applies.
+  Op (*lowered)(ElementType result) = nullptr;
+
   /// Replaces each input element for which the op has no specified result by a harmless one that
   /// may be anything. Inference has not yet checked the inputs.
   void (*open_inputs)(const Op& op, Balls& in) = nullptr;
@@ -28,6 +32,13 @@ struct Rules {
   /// A composite's textbook steps, on real inputs of its compute type. The next four rules then
   /// apply only to other inputs.
   Balls (*model)(const Formula& step, BallSpan in) = nullptr;
+
+  /// Whether the op is a decision: on floats, it is element-wise and jumps as its first input
+  /// moves.
+  bool decides = false;
+
+  /// How far a decision's own arithmetic may move that input, for each element of the result.
+  Tensor (*argument_error)(const Application& op) = nullptr;
 
   /// Takes the place of `carry_by_class`.
   bool (*carry)(const Application& op, Balls& out) = nullptr;

@@ -6,38 +6,45 @@
 #include "opref/reference/codec.h"
 #include "opref/runtime/evaluate.h"
 #include "opref/types/text.h"
+#include "src/judge/rules.h"
 
 namespace opref::judge {
 namespace {
 
 constexpr int64_t most_listed_elements = 8;
 
-/// Whether the node can round: it computes floats, rather than moves or widens them.
-bool is_arithmetic(const Model& model, const Node& node) {
-  const ElementType type = model.type_of(node.outputs[0]).element;
-  if (node.op.type().accuracy == Accuracy::movement) return false;
-  if (!is_real(type) && type != ElementType::dynamic) return false;
-  const ElementType source = model.type_of(node.inputs[0]).element;
-  return node.op.as<v1::Convert>() == nullptr || source == ElementType::dynamic ||
-         !holds_all_of(type, source);
+/// Whether the op can round: it computes floats, rather than moves or widens them.
+bool is_arithmetic(const Op& op, ElementType source, ElementType result) {
+  if (op.type().accuracy == Accuracy::movement) return false;
+  if (!is_real(result) && result != ElementType::dynamic) return false;
+  return op.as<v1::Convert>() == nullptr || source == ElementType::dynamic ||
+         !holds_all_of(result, source);
+}
+
+void count_op(const Op& op, ElementType source, ElementType result, Run& run) {
+  run.decides = run.decides || (is_real(source) && family(op) != "ShapeOf" &&
+                                (!is_real(result) || rules_for(op).decides));
+  if (op.type().has_bodies() || !is_arithmetic(op, source, result)) return;
+  const Accuracy accuracy = op.type().accuracy;
+  ++run.arithmetic_nodes;
+  run.sums += accuracy == Accuracy::sum || accuracy == Accuracy::mean ? 1 : 0;
+  run.composites += accuracy == Accuracy::composite ? 1 : 0;
+  run.narrows = run.narrows || (op.as<v1::Convert>() != nullptr && is_real(source));
 }
 
 void count_nodes(const Model& model, Run& run) {
   for (const Node& node : model.nodes()) {
-    run.decides = run.decides || (!node.inputs.empty() && family(node.op) != "ShapeOf" &&
-                                  is_real(model.type_of(node.inputs[0]).element) &&
-                                  !is_real(model.type_of(node.outputs[0]).element));
     if (node.op.type().has_bodies()) {
       for (const auto& [name, value] : node.op.attributes()) {
         if (const auto* body = std::get_if<Body>(&value)) count_nodes(model_of(*body), run);
       }
-    } else if (is_arithmetic(model, node)) {
-      const Accuracy accuracy = node.op.type().accuracy;
-      ++run.arithmetic_nodes;
-      run.sums += accuracy == Accuracy::sum || accuracy == Accuracy::mean ? 1 : 0;
-      run.composites += accuracy == Accuracy::composite ? 1 : 0;
-      run.narrows = run.narrows || (node.op.as<v1::Convert>() != nullptr &&
-                                    is_real(model.type_of(node.inputs[0]).element));
+    }
+    if (node.inputs.empty()) continue;
+    const auto lowered = rules_for(node.op).lowered;
+    for (size_t i = 0; i < (lowered != nullptr ? node.outputs.size() : 1); ++i) {
+      const ElementType result = model.type_of(node.outputs[i]).element;
+      count_op(lowered != nullptr ? lowered(result) : node.op,
+               model.type_of(node.inputs[i]).element, result, run);
     }
   }
 }

@@ -22,7 +22,7 @@ struct Run {
   int64_t arithmetic_nodes = 0;  ///< In bodies too.
   int64_t sums = 0;
   int64_t composites = 0;
-  bool decides = false;  ///< Whether an op turns reals into booleans or integers.
+  bool decides = false;  ///< Whether an op turns reals into booleans, integers or levels.
   bool narrows = false;  ///< Whether a Convert rounds one real type to another.
 
   /// The node that computes an output.

@@ -1,10 +1,12 @@
 #include "src/judge/screen.h"
 
 #include <algorithm>
+#include <functional>
 #include <random>
 
 #include "opref/ops/conversions.h"
 #include "src/judge/class_errors.h"
+#include "src/judge/input_errors.h"
 #include "src/judge/rules.h"
 
 namespace opref::judge {
@@ -13,7 +15,9 @@ namespace {
 constexpr int noisy_runs = 3;
 constexpr double sum_noise = 0.25;        ///< Of the typical error.
 constexpr double function_noise = 0.125;  ///< Of the bound.
-constexpr double largest_exact_integer = 256;
+constexpr int least_exact_bits = 8;       ///< Of a whole number that storage keeps.
+constexpr int most_exact_bits = 24;
+constexpr double decision_margin = 32;  ///< In roundoffs.
 
 /// Evaluates in double. Given a seed, it also makes errors like a plugin's.
 class Simulator : public Stepper {
@@ -33,6 +37,8 @@ class Simulator : public Stepper {
     if (is_noisy_ && family(op) == "ScaledDotProductAttention") {
       return rules_for(op).model(Formula(*this, op, in[0].type), in);
     }
+
+    if (is_noisy_ && rules_for(op).decides && is_float(in[0].type)) return {decided(op, in)};
 
     const Application application(op, in, profile_);
     Balls out = application.centers();
@@ -59,11 +65,12 @@ class Simulator : public Stepper {
     const double least = least_normal(narrowest);
     const double step = ulp(narrowest, 0) * scale;
     const double flushed = flushing_limit(profile_, ball.type);
+    const double whole = std::ldexp(1, std::clamp(precision, least_exact_bits, most_exact_bits));
     const auto round = [&](double x) {
       if (std::abs(x) < least) return std::abs(x) < flushed ? 0 * x : std::round(x / step) * step;
       overflows_ = overflows_ || (std::abs(x) > largest && std::isfinite(x));
       // Small whole numbers are exponents, masks and sizes, which every plugin keeps exact.
-      if (std::abs(x) <= largest_exact_integer && static_cast<int>(x) == x) return x;
+      if (std::abs(x) <= whole && static_cast<int>(x) == x) return x;
       const double stretched = x * scale * splitter;
       return std::isfinite(stretched) ? (stretched - (stretched - x * scale)) / scale : x;
     };
@@ -71,8 +78,43 @@ class Simulator : public Stepper {
   }
 
   bool overflows() const { return overflows_; }
+  bool jumps() const { return jumps_; }
 
  private:
+  /// A plugin's rounding may flip a decision that three random runs leave alone, so each close one
+  /// is flipped on purpose.
+  Ball decided(const Op& op, Balls& in) {
+    jumps_ = true;
+    allow_argument_error(op, profile_, in);
+    const Tensor own = finite_radius(in[0]);
+    const double u = std::min(unit_roundoff(profile_.compute_type(in[0].type)), 0x1p-24);
+    const double typical = root_mean_square(in[0].center);
+    const auto margin = [&](double x, double error) {
+      return error + (x == std::trunc(x) ? 0 : decision_margin * u * (std::abs(x) + typical));
+    };
+    const Tensor margins = map(margin, in[0].center, own);
+    add_noise(in[0], function_noise, own);
+
+    const Application application(op, in, profile_);
+    const auto moved = [&](const auto& move) {
+      return application.with_data([&](const Ball& ball, size_t index) {
+        return index == 0 ? map(move, ball.center, margins) : ball.center;
+      })[0];
+    };
+    // The second difference keeps a jump on either side, and cancels a slope.
+    const auto flipped = [](double y, double below, double above) {
+      const double jump = (below - y) + (above - y);
+      return jump != 0 && std::isfinite(jump) ? y + jump : y;
+    };
+    Ball y = application.centers()[0];
+    y.center = map(flipped, y.center, moved(std::minus{}), moved(std::plus{}));
+    if (const auto error = rules_for(op).own_error) {
+      add_noise(y, function_noise, error(application, y));
+    }
+    store(y);
+    return y;
+  }
+
   Ball converted(const Ball& x, ElementType type) {
     const bool is_skipped = narrowing_ == Narrowing::skipped && is_real(x.type) && is_float(type);
     // A value that was never rounded to its own type is not rounded by widening it.
@@ -91,6 +133,7 @@ class Simulator : public Stepper {
   Narrowing narrowing_;
   bool is_noisy_;
   bool overflows_ = false;
+  bool jumps_ = false;
   std::mt19937_64 random_;
   std::normal_distribution<double> normal_;
 };
@@ -104,23 +147,26 @@ double median(std::vector<double> values) {
 
 /// One root mean square lets large elements hide small ones, and many hide a few. So each error is
 /// also held to its own element's noise. Three runs may find that far too small, so it is raised to
-/// the median noise of the elements that err, and to the median relative noise of all.
-void find_outlier(const Tensor& errors, const Tensor& noises, const Tensor& exact,
+/// the median noise of the elements that err, and to the median relative noise of all. If the
+/// model `jumps`, a flip may land anywhere, so it is raised to the largest noise.
+void find_outlier(const Tensor& errors, const Tensor& noises, const Tensor& exact, bool jumps,
                   Screening& result) {
   const auto error = doubles(errors);
   const auto noise = doubles(noises);
   const auto size = [&](size_t i) { return std::abs(doubles(exact)[i]); };
   std::vector<double> absolute;
   std::vector<double> relative;
+  double largest = 0;
   for (size_t i = 0; i < error.size(); ++i) {
     if (std::isnan(error[i]) || noise[i] == 0) continue;
+    if (jumps) largest = std::max(largest, noise[i]);
     if (error[i] > 0) absolute.push_back(noise[i]);
     if (size(i) > 0) relative.push_back(noise[i] / size(i));
   }
   const double floor = absolute.empty() ? result.noise : median(absolute);
   const double share = median(relative);
   for (size_t i = 0; i < error.size(); ++i) {
-    const double score = error[i] / std::max({noise[i], floor, share * size(i)});
+    const double score = error[i] / std::max({noise[i], floor, largest, share * size(i)});
     if (!(score > result.outlier_score)) continue;
     result.outlier_score = score;
     result.outlier = static_cast<int64_t>(i);
@@ -138,6 +184,7 @@ Simulation simulate(const Model& model, BallSpan inputs, const Profile& profile,
     for (Ball& ball : stored) simulator.store(ball);
     simulation.noisy.push_back(simulator.run(model, stored));
     simulation.overflows = simulation.overflows || simulator.overflows();
+    simulation.jumps = simulation.jumps || simulator.jumps();
   }
   return simulation;
 }
@@ -183,7 +230,7 @@ Screening screen(const Simulation& simulation, size_t index, const Tensor& actua
   const Tensor stored = rounded(rounded(exact.center, profile.stored_as(exact.type)), exact.type);
   find_outlier(
       map([](double e, double y, double s) { return y == s ? 0 : e; }, errors, wide, stored), noise,
-      exact.center, result);
+      exact.center, simulation.jumps, result);
   return result;
 }
 

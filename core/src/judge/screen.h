@@ -28,6 +28,7 @@ struct Simulation {
   Balls exact;               ///< The outputs, computed in double throughout.
   std::vector<Balls> noisy;  ///< The same with simulated rounding.
   bool overflows = false;  ///< Whether a result lies beyond the type that a plugin may store it in.
+  bool jumps = false;      ///< Whether the model has a decision on floats.
 };
 
 Simulation simulate(const Model& model, BallSpan inputs, const Profile& profile,

@@ -2,12 +2,22 @@
 
 #include "opref/graph/dataflow.h"
 #include "opref/reference/codec.h"
+#include "src/judge/rules.h"
 
 namespace opref::judge {
+
+Balls Stepper::apply_lowered(const Op& op, BallSpan in) {
+  Balls out;
+  for (const TensorType& type : op.infer(operands_of(in))) {
+    out.push_back(apply(rules_for(op).lowered(type.element), {in[out.size()]})[0]);
+  }
+  return out;
+}
 
 Balls Stepper::run(const Model& model, BallSpan inputs) {
   return run_dataflow(model, inputs, model.outputs(), [&](const Node& node, Balls in) {
     try {
+      if (rules_for(node.op).lowered != nullptr) return apply_lowered(node.op, in);
       return apply(node.op, std::move(in));
     } catch (const Error& error) {
       throw Error("judging {}: {}", describe(node), error.what());

@@ -13,6 +13,9 @@ class Stepper {
 
   virtual Balls apply(const Op& op, Balls in) = 0;
 
+  /// Applies the ops that `op` stands for.
+  Balls apply_lowered(const Op& op, BallSpan in);
+
   /// Applies each node in turn, and gives the model's outputs.
   Balls run(const Model& model, BallSpan inputs);
 

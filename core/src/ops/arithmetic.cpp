@@ -1,5 +1,6 @@
 #include "opref/ops/arithmetic.h"
 
+#include <algorithm>
 #include <functional>
 
 #include "src/ops/define.h"
@@ -40,6 +41,18 @@ Interval quotients(Interval a, Interval b, bool floors) {
   return result.value_or(Interval::any());
 }
 
+/// The remainders that go with those quotients.
+Interval remainders(Interval a, Interval b, bool floors) {
+  // A remainder lies from 0 to just short of b; if the quotient truncates, of b or -b, and of a.
+  const auto short_of = [](Interval x) {
+    return Interval{std::min<int64_t>((x + 1).min, 0), std::max<int64_t>((x - 1).max, 0)};
+  };
+  const Interval range =
+      floors ? short_of(b) : intersect(short_of(hull(b, 0 - b)), hull(a, 0)).value_or(0);
+  const Interval quotient = quotients(a, b, floors);
+  return quotient.is_static() ? intersect(a - quotient * b, range).value_or(range) : range;
+}
+
 }  // namespace
 
 Intervals Add::bounds(Operands in) const { return pairwise(in, std::plus{}); }
@@ -52,6 +65,22 @@ void Divide::evaluate(Inputs in, Outputs out) const {
 
 Intervals Divide::bounds(Operands in) const {
   return pairwise(in, [&](Interval a, Interval b) { return quotients(a, b, pythondiv); });
+}
+
+Intervals Mod::bounds(Operands in) const {
+  return pairwise(in, [](Interval a, Interval b) { return remainders(a, b, /*floors=*/false); });
+}
+
+Intervals FloorMod::bounds(Operands in) const {
+  return pairwise(in, [](Interval a, Interval b) { return remainders(a, b, /*floors=*/true); });
+}
+
+void Negative::evaluate(Inputs in, Outputs out) { reference::negative(in[0], out[0]); }
+
+Intervals Negative::bounds(Operands in) {
+  Intervals bounds = in[0].intervals().value_or(Intervals{});
+  for (Interval& x : bounds) x = x.min == Interval::unbounded_below ? Interval::any() : 0 - x;
+  return bounds;
 }
 
 Intervals Maximum::bounds(Operands in) const {
@@ -68,6 +97,9 @@ OPREF_DEFINE_OP(v1::Add);
 OPREF_DEFINE_OP(v1::Subtract);
 OPREF_DEFINE_OP(v1::Multiply);
 OPREF_DEFINE_OP(v1::Divide);
+OPREF_DEFINE_OP(v1::Mod);
+OPREF_DEFINE_OP(v1::FloorMod);
+OPREF_DEFINE_OP(v1::Negative);
 OPREF_DEFINE_OP(v1::Maximum);
 OPREF_DEFINE_OP(v1::Minimum);
 OPREF_DEFINE_OP(v1::SquaredDifference);

@@ -39,6 +39,26 @@ Intervals GreaterEqual::bounds(Operands in) const {
   return pairwise(in, [](Interval a, Interval b) { return 1 - is_less(a, b); });
 }
 
+Intervals LogicalAnd::bounds(Operands in) const {
+  return pairwise(in, [](Interval a, Interval b) { return minimum(a, b); });
+}
+
+Intervals LogicalOr::bounds(Operands in) const {
+  return pairwise(in, [](Interval a, Interval b) { return maximum(a, b); });
+}
+
+Intervals LogicalXor::bounds(Operands in) const {
+  return pairwise(in, [](Interval a, Interval b) { return 1 - is_equal(a, b); });
+}
+
+void LogicalNot::evaluate(Inputs in, Outputs out) { reference::bitwise_not(in[0], out[0]); }
+
+Intervals LogicalNot::bounds(Operands in) {
+  Intervals bounds = in[0].intervals().value_or(Intervals{});
+  for (Interval& x : bounds) x = 1 - x;
+  return bounds;
+}
+
 Types Select::infer(Operands in) const {
   return {result_shape(result_shape(in[1].shape(), in[2].shape()), in[0].shape())};
 }
@@ -67,11 +87,38 @@ Intervals Select::bounds(Operands in) const {
 
 }  // namespace opref::v1
 
+namespace opref {
+
+void v10::IsFinite::evaluate(Inputs in, Outputs out) { reference::is_finite(in[0], out[0]); }
+
+void v10::IsInf::evaluate(Inputs in, Outputs out) const {
+  reference::is_infinite(in[0], detect_negative, detect_positive, out[0]);
+}
+
+void v10::IsNaN::evaluate(Inputs in, Outputs out) { reference::is_nan(in[0], out[0]); }
+
+void v13::BitwiseNot::evaluate(Inputs in, Outputs out) { reference::bitwise_not(in[0], out[0]); }
+
+}  // namespace opref
+
 OPREF_DEFINE_OP(v1::Equal);
 OPREF_DEFINE_OP(v1::NotEqual);
 OPREF_DEFINE_OP(v1::Less);
 OPREF_DEFINE_OP(v1::LessEqual);
 OPREF_DEFINE_OP(v1::Greater);
 OPREF_DEFINE_OP(v1::GreaterEqual);
+OPREF_DEFINE_OP(v1::LogicalAnd);
+OPREF_DEFINE_OP(v1::LogicalOr);
+OPREF_DEFINE_OP(v1::LogicalXor);
+OPREF_DEFINE_OP(v1::Xor);
+OPREF_DEFINE_OP(v1::LogicalNot);
 OPREF_DEFINE_OP(v1::Select);
+OPREF_DEFINE_OP(v10::IsFinite);
+OPREF_DEFINE_OP(v10::IsInf);
+OPREF_DEFINE_OP(v10::IsNaN);
 OPREF_DEFINE_OP(v13::BitwiseAnd);
+OPREF_DEFINE_OP(v13::BitwiseOr);
+OPREF_DEFINE_OP(v13::BitwiseXor);
+OPREF_DEFINE_OP(v13::BitwiseNot);
+OPREF_DEFINE_OP(v15::BitwiseLeftShift);
+OPREF_DEFINE_OP(v15::BitwiseRightShift);

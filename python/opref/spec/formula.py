@@ -15,6 +15,8 @@ OPERATORS = {
     ast.Mult: (r"\cdot", PRODUCT),
     ast.Mod: (r"\bmod", PRODUCT),
     ast.BitAnd: (r"\mathbin{\&}", PRODUCT),
+    ast.BitOr: (r"\mathbin{|}", SUM),
+    ast.BitXor: (r"\oplus", SUM),
 }
 RELATIONS = {
     ast.Eq: "=",

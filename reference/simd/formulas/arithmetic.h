@@ -45,6 +45,47 @@ struct FloorDivide : Formula<2, Rounding::single> {
   static uint64_t narrow(double a, double b) { return low_bits(__builtin_floor(a / b)); }
 };
 
+/// The remainder of `Divide`'s integer quotient. It is exact in floats too.
+struct Mod : Formula<2, Rounding::settled> {
+  static auto real(auto a, auto b) { return library_remainder(a, b); }
+  /// Long division, 27 bits at a time: double finds them, and multiplies them by an f32, exactly.
+  static auto settled(auto a, auto b) {
+    const auto divisor = abs(b);
+    const auto dividend = select(abs(a) < __builtin_inf(), abs(a), __builtin_nan(""));
+    auto rest = select(divisor > 0, dividend, __builtin_nan(""));
+    do {
+      const auto digits = whole_below(leading_bits(rest / divisor, 27));
+      rest = select(rest >= divisor, rest - digits * divisor, rest);
+    } while (any_lane(rest >= divisor, rest));
+    return with_sign_of(rest, a);
+  }
+  static uint64_t integer(int64_t a, int64_t b) { return b == -1 ? 0 : wrapping(a % b); }
+  static uint64_t integer(uint64_t a, uint64_t b) { return a % b; }
+  static uint64_t narrow(double a, double b) { return low_bits(a - __builtin_trunc(a / b) * b); }
+};
+
+/// The remainder of `FloorDivide`'s. Only the last addition rounds.
+struct FloorMod : Formula<2, Rounding::settled> {
+  static auto toward(auto rest, auto b) {
+    const auto agreeing = with_sign_of(rest, b);
+    return select(agreeing == rest, agreeing, rest + b);
+  }
+  static auto real(auto a, auto b) { return toward(Mod::real(a, b), b); }
+  static auto settled(auto a, auto b) { return toward(Mod::settled(a, b), b); }
+  static uint64_t integer(int64_t a, int64_t b) {
+    const auto rest = static_cast<int64_t>(Mod::integer(a, b));
+    const int64_t borrow = (rest ^ b) >> 63;  // -1 if their signs differ.
+    return wrapping(rest + (rest != 0 ? (b & borrow) : 0));
+  }
+  static uint64_t integer(uint64_t a, uint64_t b) { return a % b; }
+  static uint64_t narrow(double a, double b) { return low_bits(a - __builtin_floor(a / b) * b); }
+};
+
+struct Negative : Formula<1, Rounding::single> {
+  static auto real(auto x) { return -x; }
+  static auto integer(auto x) { return -wrapping(x); }
+};
+
 struct Maximum : Formula<2, Rounding::single> {
   static auto real(auto a, auto b) { return maximum(a, b); }
   static auto integer(auto a, auto b) { return a > b ? a : b; }

@@ -32,7 +32,7 @@ enum class Rounding : uint8_t {
 /// The relative error that a tested formula may have on quick vectors.
 inline constexpr double quick_error = 0x1p-42;
 
-inline constexpr int max_arity = 5;
+inline constexpr int max_arity = 6;
 
 template <int Arity, Rounding Kind>
 struct Formula {

@@ -45,6 +45,31 @@ struct Divide : Broadcasting {
   Intervals bounds(Operands in) const;
 };
 
+/// The remainder of a / b, with the sign of a. @see Mod_1.md
+struct Mod : Binary<reference::mod> {
+  static constexpr Signature signature{"Mod-1", "(a: T, b: T) -> (output: T), T: numeric"};
+  static constexpr Accuracy accuracy = Accuracy::exact;
+
+  Intervals bounds(Operands in) const;
+};
+
+/// The remainder of a / b, with the sign of b. @see FloorMod_1.md
+struct FloorMod : Binary<reference::floor_mod> {
+  static constexpr Signature signature{"FloorMod-1", "(a: T, b: T) -> (output: T), T: numeric"};
+  static constexpr Accuracy accuracy = Accuracy::exact;
+
+  Intervals bounds(Operands in) const;
+};
+
+/// -x. @see Negative_1.md
+struct Negative : SameShape {
+  static constexpr Signature signature{"Negative-1", "(data: T) -> (output: T), T: numeric"};
+  static constexpr Accuracy accuracy = Accuracy::exact;
+
+  static void evaluate(Inputs in, Outputs out);
+  static Intervals bounds(Operands in);
+};
+
 /// The greater of a and b. @see Maximum_1.md
 struct Maximum : Binary<reference::maximum> {
   static constexpr Signature signature{"Maximum-1", "(a: T, b: T) -> (output: T), T: numeric"};

@@ -59,6 +59,47 @@ struct GreaterEqual : Binary<reference::greater_equal> {
   Intervals bounds(Operands in) const;
 };
 
+/// The ports of every logical op on two operands.
+inline constexpr std::string_view logical_ports = "(a: T, b: T) -> (output: T), T: boolean";
+
+/// a and b. @see LogicalAnd_1.md
+struct LogicalAnd : Binary<reference::bitwise_and> {
+  static constexpr Signature signature{"LogicalAnd-1", logical_ports};
+  static constexpr Accuracy accuracy = Accuracy::exact;
+
+  Intervals bounds(Operands in) const;
+};
+
+/// a or b. @see LogicalOr_1.md
+struct LogicalOr : Binary<reference::bitwise_or> {
+  static constexpr Signature signature{"LogicalOr-1", logical_ports};
+  static constexpr Accuracy accuracy = Accuracy::exact;
+
+  Intervals bounds(Operands in) const;
+};
+
+/// a or b, but not both. @see LogicalXor_1.md
+struct LogicalXor : Binary<reference::bitwise_xor> {
+  static constexpr Signature signature{"LogicalXor-1", logical_ports};
+  static constexpr Accuracy accuracy = Accuracy::exact;
+
+  Intervals bounds(Operands in) const;
+};
+
+/// Another name for LogicalXor. @see Xor_1.md
+struct Xor : LogicalXor {
+  static constexpr Signature signature{"Xor-1", logical_ports};
+};
+
+/// Not x. @see LogicalNot_1.md
+struct LogicalNot : SameShape {
+  static constexpr Signature signature{"LogicalNot-1", "(data: T) -> (output: T), T: boolean"};
+  static constexpr Accuracy accuracy = Accuracy::exact;
+
+  static void evaluate(Inputs in, Outputs out);
+  static Intervals bounds(Operands in);
+};
+
 /// Takes each element from one of two tensors. @see Select_1.md
 struct Select : Broadcasting {
   static constexpr Signature signature{
@@ -72,6 +113,44 @@ struct Select : Broadcasting {
 
 }  // namespace v1
 
+namespace v10 {
+
+/// The ports of every test of floats.
+inline constexpr std::string_view test_ports = "(data: T) -> (output: boolean), T: float";
+
+/// Whether x is neither infinite nor NaN. @see IsFinite_10.md
+struct IsFinite : SameShape {
+  static constexpr Signature signature{"IsFinite-10", test_ports};
+  static constexpr Accuracy accuracy = Accuracy::exact;
+
+  static void evaluate(Inputs in, Outputs out);
+};
+
+/// Whether x is infinite. @see IsInf_10.md
+struct IsInf : SameShape {
+  static constexpr Signature signature{"IsInf-10", test_ports};
+  static constexpr Accuracy accuracy = Accuracy::exact;
+
+  bool detect_negative = true;
+  bool detect_positive = true;
+
+  void attributes(auto& visit) {
+    visit("detect_negative", detect_negative);
+    visit("detect_positive", detect_positive);
+  }
+  void evaluate(Inputs in, Outputs out) const;
+};
+
+/// Whether x is NaN. @see IsNaN_10.md
+struct IsNaN : SameShape {
+  static constexpr Signature signature{"IsNaN-10", test_ports};
+  static constexpr Accuracy accuracy = Accuracy::exact;
+
+  static void evaluate(Inputs in, Outputs out);
+};
+
+}  // namespace v10
+
 namespace v13 {
 
 /// a & b. @see BitwiseAnd_13.md
@@ -81,6 +160,47 @@ struct BitwiseAnd : Binary<reference::bitwise_and> {
   static constexpr Accuracy accuracy = Accuracy::exact;
 };
 
+/// a | b. @see BitwiseOr_13.md
+struct BitwiseOr : Binary<reference::bitwise_or> {
+  static constexpr Signature signature{"BitwiseOr-13",
+                                       "(a: T, b: T) -> (output: T), T: integer|boolean"};
+  static constexpr Accuracy accuracy = Accuracy::exact;
+};
+
+/// a ^ b. @see BitwiseXor_13.md
+struct BitwiseXor : Binary<reference::bitwise_xor> {
+  static constexpr Signature signature{"BitwiseXor-13",
+                                       "(a: T, b: T) -> (output: T), T: integer|boolean"};
+  static constexpr Accuracy accuracy = Accuracy::exact;
+};
+
+/// ~x. @see BitwiseNot_13.md
+struct BitwiseNot : SameShape {
+  static constexpr Signature signature{"BitwiseNot-13",
+                                       "(data: T) -> (output: T), T: integer|boolean"};
+  static constexpr Accuracy accuracy = Accuracy::exact;
+
+  static void evaluate(Inputs in, Outputs out);
+};
+
 }  // namespace v13
+
+namespace v15 {
+
+/// Moves the bits of a up by b places. @see BitwiseLeftShift_15.md
+struct BitwiseLeftShift : Binary<reference::left_shift> {
+  static constexpr Signature signature{"BitwiseLeftShift-15",
+                                       "(a: T, b: T) -> (output: T), T: integer"};
+  static constexpr Accuracy accuracy = Accuracy::exact;
+};
+
+/// Moves the bits of a down by b places. @see BitwiseRightShift_15.md
+struct BitwiseRightShift : Binary<reference::right_shift> {
+  static constexpr Signature signature{"BitwiseRightShift-15",
+                                       "(a: T, b: T) -> (output: T), T: integer"};
+  static constexpr Accuracy accuracy = Accuracy::exact;
+};
+
+}  // namespace v15
 
 }  // namespace opref

@@ -20,6 +20,16 @@ void multiply(const Tensor& a, const Tensor& b, Tensor& out);
 /// an integer division by zero.
 void divide(const Tensor& a, const Tensor& b, bool floors, Tensor& out);
 
+/// What is left of a by a division that truncates, and by one that rounds down. Each throws `Error`
+/// for an integer division by zero.
+/// @{
+void mod(const Tensor& a, const Tensor& b, Tensor& out);
+void floor_mod(const Tensor& a, const Tensor& b, Tensor& out);
+/// @}
+
+/// -x.
+void negative(const Tensor& x, Tensor& out);
+
 /// The greater and the lesser, as in IEEE 754-2019: NaN wins, and -0 is below +0.
 /// @{
 void maximum(const Tensor& a, const Tensor& b, Tensor& out);

@@ -17,8 +17,29 @@ void greater(const Tensor& a, const Tensor& b, Tensor& out);
 void greater_equal(const Tensor& a, const Tensor& b, Tensor& out);
 /// @}
 
-/// a & b, on integers and booleans.
+/// Tests of floats.
+/// @{
+void is_nan(const Tensor& x, Tensor& out);
+void is_finite(const Tensor& x, Tensor& out);
+/// @}
+
+/// Whether a float is an infinity of one of the chosen signs.
+void is_infinite(const Tensor& x, bool negative, bool positive, Tensor& out);
+
+/// &, |, ^ and ~ on integers, and on booleans as single bits.
+/// @{
 void bitwise_and(const Tensor& a, const Tensor& b, Tensor& out);
+void bitwise_or(const Tensor& a, const Tensor& b, Tensor& out);
+void bitwise_xor(const Tensor& a, const Tensor& b, Tensor& out);
+void bitwise_not(const Tensor& x, Tensor& out);
+/// @}
+
+/// a * 2^count, and a / 2^count rounded down. A negative count moves all bits out, as a large one
+/// does.
+/// @{
+void left_shift(const Tensor& a, const Tensor& count, Tensor& out);
+void right_shift(const Tensor& a, const Tensor& count, Tensor& out);
+/// @}
 
 /// `then_value` where the boolean `condition` holds, and `else_value` elsewhere. It takes every
 /// type and keeps every bit.
