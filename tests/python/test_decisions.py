@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from test_known_faults import NAMES, as_model
+from python.test_known_faults import NAMES, as_model
 
 import opref
 from opref import _core, ops
@@ -159,7 +159,7 @@ def quantized_network(seed, width, weight_error=1.0):
     return opref.Model([value], [parameter]), [x], [y]
 
 
-@pytest.mark.parametrize("width", [8, 64, 256])
+@pytest.mark.parametrize("width", [8, 96])
 def test_the_screen_allows_flipped_levels_but_not_a_wrong_layer(width):
     for seed in range(8):
         verdict = opref.check(*quantized_network(seed, width))

@@ -81,7 +81,7 @@ def minimum(*values: Any) -> Any:
 def _whole(x: Number, rounding: Callable[[Any], Any]) -> Real:
     value = real(x)
     if value.is_special:
-        return value
+        return Real(value.low)  # A NaN loses its payload.
     if not value.is_exact and not all(map(gmpy2.is_finite, value.ends())):
         raise Undecided
     low, high = (int(rounding(gmpy2.mpq(end))) for end in (value.low, value.high))
