@@ -54,6 +54,10 @@ def nans_redone_in_f32(function, x, filters, **attributes):
     return torch.where(y.isnan(), function(x.float(), filters.float(), **attributes).to(y.dtype), y)
 
 
+def nan_for_nan(function, x):
+    return torch.where(x.isnan(), x, function(x))
+
+
 def counted_in_python(_, start, stop, step):
     return torch.tensor(range(start.item(), stop.item(), step.item()), dtype=start.dtype)
 
@@ -80,6 +84,7 @@ FAULTS = [
     ),
     Fault("Range-1", ["Range-1/i64/whole_span*"], counted_in_python),
     Fault("Convert-1", ["Convert-1/*_f8e4m3/*"], nan_on_overflow),
+    Fault("Sign-1", ["Sign-1/*/nan"], nan_for_nan),
     Fault("Multiply-1", ["Multiply-1/f8e4m3/*"], nan_on_overflow),
     Fault("MatMul-1", ["MatMul-1/f8e4m3/*"], nan_on_overflow),
 ]

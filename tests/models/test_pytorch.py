@@ -129,3 +129,7 @@ def test_arange_overflows_on_a_span_beyond_i64():
 
 def test_f8e4m3_saturates():
     assert torch.tensor([1000, inf]).to(torch.float8_e4m3fn).tolist() == [448, 448]
+
+
+def test_the_sign_of_nan_is_zero():
+    assert torch.tensor([nan]).sign().item() == 0

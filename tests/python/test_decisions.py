@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 import pytest
-from python.test_known_faults import NAMES, as_model
 
 import opref
 from opref import _core, ops
 from opref.spec import definition
 from opref.values import make_op
+from python.test_known_faults import NAMES, as_model
 from support import assert_same, f32
 
 # Each row: the call, a plugin's result, and the verdict on that.
@@ -112,6 +112,21 @@ def test_levels_beside_ties_and_results_beside_rounding_boundaries(levels):
     share = (random.integers(levels - 1, size=100) + 0.5) / (levels - 1)
     x = with_neighbours(limits[0] + share * (limits[1] - limits[0]))
     assert_meets_definition("FakeQuantize-1", [x, *(np.tile(y, 3) for y in limits)], levels=levels)
+
+
+@pytest.mark.parametrize("levels", [2, 255, 256, 4096])
+@pytest.mark.parametrize("shape", [(), (3, 1), (2, 1, 1)])
+def test_shared_limits_give_what_limits_for_each_element_give(levels, shape):
+    random = np.random.default_rng(levels)
+    limits = [f32(random.uniform(*ends, shape)) for ends in [(-3, 0), (1, 4), (-9, 9), (-9, 9)]]
+    size = (2, 3, 4 * levels + 101)
+    # Mostly between levels and beyond the range, sometimes on a tie, and rarely no number.
+    places = random.uniform(-0.2, 1.2, size) * (levels - 1)
+    places = np.where(random.random(size) < 0.05, np.floor(places) + 0.5, places)
+    x = f32(limits[0] + places / (levels - 1) * (limits[1] - limits[0]))
+    x[..., 7], x[..., 40], x[..., -1] = np.nan, np.inf, -np.inf
+    spread = [np.broadcast_to(limit, size).copy() for limit in limits]
+    assert_same(ops.fake_quantize(x, *limits, levels), ops.fake_quantize(x, *spread, levels))
 
 
 @pytest.mark.parametrize("destination", ["f8e4m3", "f8e5m2"])
