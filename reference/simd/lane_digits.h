@@ -35,7 +35,8 @@ HWY_INLINE Lanes<T, effort> whole_below(Lanes<T, effort> x) {
 template <Effort effort>
 HWY_INLINE Lanes<double, effort> leading_bits(Lanes<double, effort> x, int count) {
   const hn::RebindToUnsigned<typename Lanes<double, effort>::Tag> bits;
-  return hn::And(x.raw, hn::BitCast(Lanes<double, effort>::tag, hn::Set(bits, ~uint64_t{0} << (53 - count))));
+  return hn::And(
+      x.raw, hn::BitCast(Lanes<double, effort>::tag, hn::Set(bits, ~uint64_t{0} << (53 - count))));
 }
 
 /// C's fmod, lane by lane.

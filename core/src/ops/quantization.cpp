@@ -44,7 +44,7 @@ Types v13::FakeConvert::infer(Operands in) {
 }
 
 void v13::FakeConvert::evaluate(Inputs in, Outputs out) const {
-  const Tensor shift = in.size() > 2 ? in[2] : make_tensor(in[1].type(), {}, {0.0});
+  const Tensor shift = in.size() > 2 ? in[2] : make_tensor(in[1].type(), {}, {-0.0});
   reference::fake_convert(in[0], in[1], shift, imitated_type(), out[0]);
 }
 

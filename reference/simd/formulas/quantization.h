@@ -66,6 +66,20 @@ struct FakeQuantize : Formula<6, Rounding::settled> {
   }
 };
 
+/// FakeQuantize on f32 elements that share their limits. Its loop takes the elements, and then
+/// this.
+struct SharedLimits {
+  static constexpr int arity = 2;
+  static constexpr int64_t most_levels = 1 << 12;
+
+  double low;  ///< Below `high`, by an amount that f32 can invert.
+  double high;
+  double out_low;
+  double out_high;
+  double steps;
+  const float* results;  ///< Of each level.
+};
+
 template <ElementType type>
 struct FakeConvert : Formula<3, Rounding::settled> {
   /// x * scale - shift as the nearest finite value of the type. The product is exact.
@@ -73,7 +87,7 @@ struct FakeConvert : Formula<3, Rounding::settled> {
   static Number narrowed(Number x, Number scale, Number shift) {
     constexpr ElementTraits format = traits(type);
     constexpr double least_normal = 1.0 / (int64_t{1} << -format.min_exponent);
-    const Number plain = x * scale - shift;
+    const Number plain = select(shift == 0, x * scale, x * scale - shift);
     const Number size =
         select(abs(plain) > format.largest, format.largest, abs(sum_to_odd(x * scale, -shift)));
     // In a sum with this power of two, the last place is the type's.

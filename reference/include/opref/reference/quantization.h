@@ -20,7 +20,7 @@ void fake_quantize(const Tensor& x, const Limits& from, const Limits& to, int64_
                    Tensor& out);
 
 /// Rounds x * scale - shift to the nearest finite value of `type`, which is f8e4m3 or f8e5m2, and
-/// undoes the shift and the scale.
+/// undoes the shift and the scale. A shift of -0 is none: it keeps the sign of every zero.
 void fake_convert(const Tensor& x, const Tensor& scale, const Tensor& shift, ElementType type,
                   Tensor& out);
 
