@@ -65,6 +65,9 @@ std::string bound_rule(const Run& run, size_t output) {
   if (run.arithmetic_nodes > 1) {
     return fmt::format("propagated through {} arithmetic nodes", run.arithmetic_nodes);
   }
+  if (rules_for(run.source(output).op).decides) {
+    return "a decision: an outcome that the roundings before it can reach";
+  }
   switch (run.source(output).op.accuracy()) {
     case Accuracy::movement: return "a moved value keeps what it had";
     case Accuracy::selection: return "a selected value keeps what it had";
@@ -182,9 +185,8 @@ class BoundJudge {
 
     if (strict_.lost_track()) return witness(Outcome::inconclusive);
     if (bound.accepts(i)) {
-      if (typical && bound.radius(i) > 0 && bound.radius(i) >= *typical) {
-        return witness(Outcome::inconclusive);
-      }
+      const double blind = bound.blind_radius(i);
+      if (typical && blind > 0 && blind >= *typical) return witness(Outcome::inconclusive);
       Witness accepted = witness(Outcome::pass, convention_within_bound(output, bound, i));
       accepted.weight.first = std::isfinite(bound.actual(i)) ? std::min(share, 1.0) : 0;
       return accepted;

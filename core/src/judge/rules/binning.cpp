@@ -184,7 +184,7 @@ RuleTable binning_rules() {
        {.carry = carry_later,
         .open_unspecified = open_counts,
         .open_conventions = open_wide_range,
-        .decides = true}},
+        .counts = true}},
       {"SearchSorted", {.carry = carry_search, .open_unspecified = open_disorder}},
   };
 }
