@@ -233,6 +233,7 @@ class _Caller:
                 types.append(_type_of(given[i]))
         # Where the type does not reach the result, as in Convert, a float keeps all its digits.
         is_hidden = port.variable not in {x.variable or None for x in self.schema.outputs}
+        is_hidden &= not port.type_set.startswith("f32|")  # Unless the port names f32 first.
         allowed, real = _core.type_set(port.type_set), "f64" if is_hidden else "f32"
         types.append(arrays.literal_type([given[i] for i in literals], allowed, real))
         element_type = next(name for name in types if name != "dynamic")

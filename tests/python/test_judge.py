@@ -71,6 +71,8 @@ def test_an_error_model_is_centred_on_the_kernel(op):
         [y] = model.evaluate(case.inputs)
         if not case.name.endswith("/normal") or y.dtype != np.float32:
             continue
+        if case.steps[0].op.attributes.get("mode") == "nearest":
+            continue  # A copy has no error.
         # At least one side of each element lies towards the exact result.
         neighbours = [np.asarray(np.nextafter(y, side)) for side in np.float32([-np.inf, np.inf])]
         verdicts = [opref.check(model, case.inputs, [x]) for x in neighbours]

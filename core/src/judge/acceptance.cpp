@@ -3,12 +3,40 @@
 #include <algorithm>
 
 #include "opref/reference/codec.h"
+#include "opref/reference/movement.h"
+#include "src/judge/input_errors.h"
 
 namespace opref::judge {
 namespace {
 
 bool same_double(double a, double b) {
   return a == b ? std::signbit(a) == std::signbit(b) : std::isnan(a) && std::isnan(b);
+}
+
+/// The ball with, for each element, the choice that the plugin's value misses by least.
+Ball chosen(const Ball& ball, const Tensor& actual) {
+  if (ball.choices.empty()) return ball;
+  const Tensor given = widened(actual);
+  const auto miss = [&](const Ball& choice, int64_t i) {
+    if (same_element(choice.center, is_real(ball.type) ? given : actual, i)) return -unbounded;
+    const double radius = choice.radius ? doubles(choice.radius)[i] : 0;
+    const double gap = distance(element<double>(choice.center, i), doubles(given)[i]);
+    return std::isfinite(radius) ? gap - radius : -unbounded;
+  };
+  Ball result{ball.type, reference::copied(ball.center), reference::copied(ball.radius_or_zeros())};
+  for (int64_t i = 0; i < actual.size(); ++i) {
+    if (std::isnan(doubles(result.radius)[i])) continue;
+    const Ball& best =
+        *std::ranges::min_element(ball.choices, {}, [&](const Ball& x) { return miss(x, i); });
+    result.radius.data<double>()[i] = best.radius ? doubles(best.radius)[i] : 0;
+    if (is_real(ball.type)) {
+      result.center.data<double>()[i] = doubles(best.center)[i];
+    } else {
+      const auto bits = element<uint64_t>(best.center, i);
+      store(&bits, 1, result.center, i);
+    }
+  }
+  return result;
 }
 
 }  // namespace
@@ -22,9 +50,9 @@ bool same_element(const Tensor& a, const Tensor& b, int64_t index) {
 }
 
 Acceptance::Acceptance(const Ball& ball, const Tensor& actual, const Profile& profile)
-    : ball_(ball), actual_(actual) {
+    : ball_(chosen(ball, actual)), actual_(actual) {
   const bool is_text = ball.type == ElementType::string;
-  center_ = is_text ? filled(ball.shape(), 0) : widened(ball.center);
+  center_ = is_text ? filled(ball.shape(), 0) : widened(ball_.center);
   wide_ = is_text ? center_ : widened(actual);
   if (!is_real(ball.type)) return;
   nearest_ = rounded(center_, ball.type);
@@ -32,7 +60,7 @@ Acceptance::Acceptance(const Ball& ball, const Tensor& actual, const Profile& pr
   if (const ElementType stored = profile.stored_as(ball.type); stored != ball.type) {
     roundings_.push_back(stored);
   }
-  const Tensor radius = ball.radius_or_zeros();
+  const Tensor radius = ball_.radius_or_zeros();
   for (const ElementType type : roundings_) {
     const auto end = [&](auto move) {
       return rounded(rounded(map(move, center_, radius), type), ball.type);

@@ -25,6 +25,9 @@ struct Ball {
   ElementType type = ElementType::dynamic;  ///< As the model declares it.
   Tensor center;                            ///< For a real type, the unrounded result in f64.
   Tensor radius;                            ///< In f64. None if every element is exact.
+  /// If there are any, each element lies in one of these, and not in the gaps between them. The
+  /// radius covers them all, and is what later ops see.
+  std::vector<Ball> choices;
 
   const Shape& shape() const { return center.shape(); }
   Tensor radius_or_zeros() const;

@@ -152,11 +152,15 @@ Balls Propagator::apply(const Op& op, Balls in) {
   Balls out;
   if (op.as<v1::Convert>() != nullptr) {
     out = {convert(application)};
+  } else if (rules.bound != nullptr) {
+    out = application.centers();
+    lost_track_ = !rules.bound(application, allowance_.latitude, out) || lost_track_;
   } else {
     out = application.centers();
     lost_track_ = !carry_input_errors(application, out) || lost_track_;
     if (is_float(out[0].type)) allow_own_error(application, out[0]);
   }
+  if (op.name() == "Result-1") out[0].choices = in[0].choices;
   open_outputs(application, allowance_.latitude, out);
   open_deviating_outputs(application, out);
   return out;

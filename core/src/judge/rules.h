@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "src/judge/edges.h"
 #include "src/judge/formula.h"
 
 /// @file
@@ -43,6 +44,13 @@ struct Rules {
 
   /// For the op alone, whose outputs `out` from a plugin have failed.
   Reading (*reading)(const Op& op, Inputs in, Inputs out) = nullptr;
+
+  /// For a composite that is no sequence of other ops, in the place of `model`: gives results of
+  /// any type their whole radii. Returns what `carry` would.
+  bool (*bound)(const Application& op, Latitude latitude, Balls& out) = nullptr;
+
+  /// With `bound`: the share of those radii that the screen takes as the deviation of its noise.
+  double (*noise_share)(const Application& op) = nullptr;
 };
 
 /// Rules by name. "Gather" stands for each version that has no entry such as "Gather-8".

@@ -42,6 +42,10 @@ class Simulator : public Stepper {
       add_noise(out[0], sum_noise, typical_sum_error(application, out[0]));
     } else if (accuracy == Accuracy::function) {
       add_noise(out[0], function_noise, function_error(application, out[0]));
+    } else if (const Rules& rules = rules_for(op); rules.bound != nullptr) {
+      Balls bounded = out;
+      rules.bound(application, Latitude::unspecified, bounded);
+      add_noise(out[0], rules.noise_share(application), bounded[0].radius_or_zeros());
     }
     if (accuracy != Accuracy::movement || in.empty()) store(out[0]);
     return out;

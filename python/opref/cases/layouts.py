@@ -41,12 +41,18 @@ class Layout:
         self.operands = [Data(x) if isinstance(x, tuple) else x for x in operands]
         self.attributes = attributes
         self.type_set = "any"
+        self.port_sets: dict[str, str] = {}
         self.is_swept = False
         self.is_large = False
 
     def only(self, type_set: str) -> Self:
         """Restricts the type of the first operand to a set such as "float"."""
         self.type_set = type_set
+        return self
+
+    def typed(self, **port_sets: str) -> Self:
+        """Restricts the types of other ports, by their names."""
+        self.port_sets = port_sets
         return self
 
     def swept(self) -> Self:

@@ -51,6 +51,7 @@ class Planner:
         self.typed_attributes = [x.variable for x in schema.outputs if x.variable in attributes]
         ports = [*self.ports, *(x for x in schema.outputs if x.variable in attributes)]
         sets = {_slot(port): _core.type_set(port.type_set) for port in ports}
+        sets |= {slot: _core.type_set(x) for slot, x in layout.port_sets.items()}
         # The first slot is the one that the data is about: not a condition, which has no choice.
         self.slots = sorted(sets, key=lambda slot: len(sets[slot]) == 1)
         self.choices = [sets[slot] for slot in self.slots]

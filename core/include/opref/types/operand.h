@@ -46,6 +46,8 @@ struct Operand {
   TensorType type;   ///< Its descriptor.
   Tensor value;      ///< If all its elements are known.
   Intervals bounds;  ///< Or else, for a small integer tensor, perhaps one for each element.
+  /// Or, for a small real tensor, perhaps each element where it is known.
+  std::vector<std::optional<double>> reals;
 
   /// A tensor of which nothing is known.
   Operand() = default;

@@ -110,6 +110,17 @@ def to_double(x: Number) -> Real:
     return real(ElementType("f64").nearest(real(x)))
 
 
+def to_single(x: Number) -> Real:
+    """The nearest f32, likewise."""
+    return real(ElementType("f32").nearest(real(x)))
+
+
+def round_even(x: Number) -> int:
+    """The int nearest to a finite number, ties to even."""
+    up = as_integer(floor(real(x) + 0.5))
+    return up - up % 2 if up - real(x) == 0.5 else up
+
+
 def as_index(x: Number) -> int:
     """A whole number as an int, to index or count with."""
     return as_integer(x)

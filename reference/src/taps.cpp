@@ -1,0 +1,26 @@
+#include "src/taps.h"
+
+#include "opref/reference/codec.h"
+#include "opref/reference/parallel.h"
+
+namespace opref {
+
+const simd::TapLoops& simd::tap_loops() {
+#ifdef __x86_64__
+  if (level() == Level::x86_64_v4) return x86_64_v4::tap_loops();
+  if (level() == Level::x86_64_v3) return x86_64_v3::tap_loops();
+#endif
+  return baseline::tap_loops();
+}
+
+Scratch<double> reference::widened_image(const Tensor& data, int64_t image) {
+  const int64_t size = data.extent(1, data.rank());
+  Scratch<double> values(size + 1);
+  values[size] = 0;
+  parallel_for(size, 0.3, [&](int64_t begin, int64_t end) {
+    load(data, image * size + begin, end - begin, &values[begin]);
+  });
+  return values;
+}
+
+}  // namespace opref
