@@ -3,6 +3,7 @@
 #include "opref/ops/interpolations.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "src/judge/input_errors.h"
 #include "src/judge/rules.h"
@@ -31,9 +32,11 @@ size_t target_port(const Op& op) {
   return fourth != nullptr && fourth->shape_calculation_mode == ShapeCalculation::scales ? 2 : 1;
 }
 
+size_t axes_port(const Op& op) { return op.as<v4::Interpolate>() != nullptr ? 3 : 2; }
+
 /// Whether the output has its shape wherever the other inputs lie in their balls.
 bool has_certain_shape(const Application& op) {
-  const size_t axes = op.op().as<v4::Interpolate>() != nullptr ? 3 : 2;
+  const size_t axes = axes_port(op.op());
   if (axes < op.in().size() && is_in_doubt(op.in()[axes])) return false;
   const size_t port = target_port(op.op());
   const Ball& target = op.in()[port];
@@ -119,6 +122,35 @@ std::vector<Reach> reaches_along(const Application& op, const Interpolation& how
   return reaches;
 }
 
+bool is_finite(const Ball& ball) {
+  return !is_real(ball.type) ||
+         std::ranges::all_of(doubles(ball.center), [](double x) { return std::isfinite(x); });
+}
+
+/// The axes that the op names, whether or not they change.
+Integers listed_axes(const Application& op) {
+  if (const auto* first = op.op().as<v1::Interpolate>()) return first->axes;
+  const size_t port = axes_port(op.op());
+  if (port < op.in().size()) return to_indices(op.in()[port].center);
+  Integers all(op.in()[0].shape().size());
+  std::iota(all.begin(), all.end(), 0);
+  return all;
+}
+
+/// Adds the pixels that plugins multiply by a weight of 0, which spreads a NaN or an infinity. They
+/// do so along an axis that keeps its extent, and in `linear` up to twice the filter's reach.
+void add_idle_pixels(const Interpolation& how, const ResizedAxis& axis, bool is_linear,
+                     std::vector<Reach>& reaches) {
+  if (axis.is_resized() && !is_linear) return;
+  const Footprint line = reference::footprint(how, axis);
+  const double reach = std::max(is_linear ? std::ceil(2 * line.reach) : 0, 2.0) + 0.5;
+  for (size_t position = 0; position < reaches.size(); ++position) {
+    const double c = line.start + static_cast<double>(position) * line.step;
+    std::ranges::copy(pixels_between(std::ceil(c - reach), c + reach, axis),
+                      std::back_inserter(reaches[position].pixels));
+  }
+}
+
 bool bound_interpolation(const Application& op, Latitude latitude, Balls& out) {
   if (!has_certain_shape(op)) return false;
   const Shape& shape = out[0].shape();
@@ -133,7 +165,13 @@ bool bound_interpolation(const Application& op, Latitude latitude, Balls& out) {
     blend.terms *= std::ceil(2 * reference::footprint(how, axis).reach);
     blend.gain *= how.filter == Filter::cubic ? 1 + std::abs(how.cube_coeff) : 1;
   }
-  blend.has_passes = blend.axes > 1 && op.op().get<std::string>("mode").ends_with("pillow");
+  const auto mode = op.op().get<std::string>("mode");
+  blend.has_passes = blend.axes > 1 && mode.ends_with("pillow");
+  if (latitude == Latitude::conventions && mode != "nearest" && !is_finite(op.in()[0])) {
+    for (const int64_t axis : listed_axes(op)) {
+      add_idle_pixels(how, how.axes[axis], mode == "linear", reaches[axis]);
+    }
+  }
 
   const auto locate = [&](int64_t index, Neighbourhood& around) {
     around.start_at(0);

@@ -51,7 +51,8 @@ def interpolate(schema: Schema) -> Iterator[Layout]:
     def resize(*arguments: Any, **attributes: Any) -> Layout:
         return _resize(schema, *arguments, **attributes)
 
-    yield resize("bilinear", IMAGE, [7, 3], "linear_onnx")
+    # Odd denominators keep the results off the ties of their types, which no bound decides.
+    yield resize("bilinear", (1, 2, 3, 5), [7, 3], "linear_onnx")
     # Steps that are powers of two leave a plugin no doubt about the ties.
     yield resize("ties_down", (1, 2, 4, 6), [0.5, 0.5], "nearest")
     yield resize(
@@ -69,13 +70,15 @@ def interpolate(schema: Schema) -> Iterator[Layout]:
     yield resize("corners", IMAGE, [6, 7], "cubic", "align_corners")
     yield resize("volume", (1, 1, 3, 4, 3), [4, 3, 5], "linear", axes=[2, 3, 4])
     yield resize("channels_last", (1, 3, 4, 3), [7, 4], "linear_onnx", axes=[2, 1])
-    yield resize("all_axes", IMAGE, [1, 2, 4, 8], "linear", "tf_half_pixel_for_nn", axes=None)
+    yield resize(
+        "all_axes", (1, 2, 3, 4), [1, 2, 3, 7], "linear", "tf_half_pixel_for_nn", axes=None
+    )
     pads = {"pads_begin": [0, 1, 1, 0], "pads_end": [0, 0, 0, 2]}
     yield resize("padded", (1, 1, 3, 4), [7, 4], "linear_onnx", **pads)
     yield resize("padded_nearest", (1, 1, 3, 4), [7, 4], "nearest", **pads)
     yield resize("bilinear_pillow", (1, 1, 9, 4), [2, 7], "bilinear_pillow")
     yield resize("bicubic_pillow", (1, 2, 4, 9), [1.5, 0.5], "bicubic_pillow", cube_coeff=-0.5)
-    yield resize("sizes_input", IMAGE, Input([3, 7]), "linear_onnx", "align_corners")
+    yield resize("sizes_input", IMAGE, Input([6, 7]), "linear_onnx", "align_corners")
     yield resize("no_batch", (0, 2, 4, 5), [7, 3], "linear_onnx")
     yield resize("feature_map", (1, 19, 20, 23), [40, 46], "linear_onnx").large()
     yield resize("pyramid", (1, 19, 20, 23), [6, 57], "nearest").large()
@@ -85,13 +88,13 @@ def interpolate(schema: Schema) -> Iterator[Layout]:
 @layouts_for("Interpolate-1")
 def interpolate_1(_: Schema) -> Iterator[Layout]:
     image = {"axes": [2, 3], "align_corners": False}
-    yield Layout("corners", IMAGE, [7, 3], axes=[2, 3], mode="linear")
+    yield Layout("corners", IMAGE, [8, 4], axes=[2, 3], mode="linear")
     for mode in ("nearest", "linear", "cubic", "area"):
-        yield Layout(mode, IMAGE, [3, 8], mode=mode, **image)
-    yield Layout("centred", IMAGE, [8], axes=[3], mode="linear", align_corners=False)
+        yield Layout(mode, IMAGE, [3, 7], mode=mode, **image)
+    yield Layout("centred", IMAGE, [7], axes=[3], mode="linear", align_corners=False)
     yield Layout("antialias", (1, 1, 7, 9), [3, 4], mode="linear", antialias=True, **image)
     pads = {"pads_begin": [0, 0, 1, 0], "pads_end": [0, 0, 0, 2]}
-    yield Layout("padded", IMAGE, [7, 4], mode="linear", **image, **pads)
+    yield Layout("padded", IMAGE, [7, 3], mode="linear", **image, **pads)
     yield Layout("feature_map", (1, 19, 20, 23), [40, 46], mode="linear", **image).large()
 
 
@@ -115,7 +118,9 @@ def grid_sample(_: Schema) -> Iterator[Layout]:
     def grid(reach: float, step: float = 0, shape: tuple[int, ...] = (1, 3, 7)) -> Data:
         return Data((*shape, 2), adjust=_spread(reach, step))
 
-    yield Layout("batch", (2, 2, 4, 5), grid(1.2, shape=(2, 3, 3)))
+    yield Layout(
+        "batch", (2, 2, 5, 9), grid(1.2, shape=(2, 3, 3)), align_corners=True, mode="bicubic"
+    )
     modes, paddings = ["bilinear", "bicubic", "nearest"], ["zeros", "border", "reflection"]
     for i, (mode, padding) in enumerate(itertools.product(modes, paddings)):
         places = grid(5.5 if padding == "reflection" else 1.4)
@@ -147,13 +152,13 @@ def deformable_convolution(schema: Schema) -> Iterator[Layout]:
         return Layout(name, data, offsets, filters, *mask, **attributes)
 
     is_newest = schema.name.endswith("8")
-    image, filters = (1, 2, 3, 4), (3, 2, 2, 2)
+    image, filters = (1, 3, 3, 4), (2, 3, 2, 2)
     yield layout(
         "padded", image, filters, (3, 4), has_mask=is_newest, pads_begin=[1, 0], pads_end=[0, 1]
     )
     yield layout("groups", (2, 6, 3, 3), (4, 3, 1, 2), (3, 2), group=2, deformable_group=3)
     yield layout(
-        "valid", (1, 2, 5, 6), filters, (2, 3), auto_pad="valid", strides=[2, 1], dilations=[1, 3]
+        "valid", (1, 3, 5, 6), filters, (2, 3), auto_pad="valid", strides=[2, 1], dilations=[1, 3]
     )
     for mode in ("same_upper", "same_lower"):
         yield layout(mode, image, filters, (3, 2), auto_pad=mode, strides=[1, 2])
@@ -169,4 +174,4 @@ def deformable_convolution(schema: Schema) -> Iterator[Layout]:
     )
     yield layout("on_edges", image, filters, (2, 3), step=0.5)
     yield layout("fading_on_edges", image, filters, (2, 3), step=0.5, **fading)
-    yield layout("no_batch", (0, 2, 3, 4), filters, (2, 3))
+    yield layout("no_batch", (0, 3, 3, 4), filters, (2, 3))
