@@ -162,7 +162,7 @@ def deformable_convolution(schema: Schema) -> Iterator[Layout]:
     )
     for mode in ("same_upper", "same_lower"):
         yield layout(mode, image, filters, (3, 2), auto_pad=mode, strides=[1, 2])
-    padded = {"pads_begin": [1, 1], "pads_end": [1, 1]}
+    padded: dict[str, Any] = {"pads_begin": [1, 1], "pads_end": [1, 1]}
     yield layout(
         "block", (1, 16, 14, 15), (24, 16, 3, 3), (14, 15), has_mask=is_newest, **padded
     ).large()
