@@ -54,6 +54,12 @@ def nans_redone_in_f32(function, x, filters, **attributes):
     return torch.where(y.isnan(), function(x.float(), filters.float(), **attributes).to(y.dtype), y)
 
 
+def coordinates_in_f32(function, data, grid, **attributes):
+    if data.dtype not in {torch.float16, torch.bfloat16} or grid.dtype != data.dtype:
+        return function(data, grid, **attributes)
+    return function(data.float(), grid.float(), **attributes).to(data.dtype)
+
+
 def counted_in_python(_, start, stop, step):
     return torch.tensor(range(start.item(), stop.item(), step.item()), dtype=start.dtype)
 
@@ -70,6 +76,7 @@ FAULTS = [
     Fault("Clamp-1", ["Clamp-1/u64/beyond_type*"], without_a_huge_bound),
     Fault("Divide-1", ["Divide-1/i*/pythondiv_false*/limits"], negation_for_minus_one),
     Fault("ReduceProd-1", ["*ReduceProd-1*"], product_in_f32),
+    Fault("GridSample-9", ["GridSample-9/*"], coordinates_in_f32),
     Fault("PReLU-1", ["PReLU-1/*/infinity"], identity_at_zero),
     Fault(
         "ScaledDotProductAttention-13", ["ScaledDotProductAttention-13/*/nan"], nan_for_nan_scores
