@@ -84,6 +84,12 @@ def nan_for_nan(function, x):
     return torch.where(x.isnan(), x, function(x))
 
 
+def coordinates_in_f32(function, data, grid, **attributes):
+    if data.dtype not in {torch.float16, torch.bfloat16} or grid.dtype != data.dtype:
+        return function(data, grid, **attributes)
+    return function(data.float(), grid.float(), **attributes).to(data.dtype)
+
+
 def counted_in_python(_, start, stop, step):
     return torch.tensor(range(start.item(), stop.item(), step.item()), dtype=start.dtype)
 
@@ -104,6 +110,7 @@ FAULTS = [
     Fault("ReduceProd-1", ["*ReduceProd-1*"], product_in_f32),
     Fault("AdaptiveAvgPool-8", ["*AdaptiveAvgPool-8*"], volume_in_f32),
     Fault("SoftSign-9", ["*SoftSign-9*"], softsign_in_f32),
+    Fault("GridSample-9", ["GridSample-9/*"], coordinates_in_f32),
     Fault("PReLU-1", ["PReLU-1/*/infinity"], identity_at_zero),
     Fault(
         "ScaledDotProductAttention-13", ["ScaledDotProductAttention-13/*/nan"], nan_for_nan_scores

@@ -41,6 +41,10 @@ struct Ball {
   /// of those that are nearest to a plugin's tensor. It holds until an op computes on the ball.
   std::function<Ball(const Tensor& actual)> choose;
 
+  /// If there are any, each element lies in one of these, and not in the gaps between them. The
+  /// radius covers them all, and is what later ops see.
+  std::vector<Ball> choices;
+
   const Shape& shape() const { return center.shape(); }
   Tensor radius_or_zeros() const;
 };
