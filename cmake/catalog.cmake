@@ -24,7 +24,7 @@ function(opref_generate_catalog output)
     string(REGEX MATCH "([^/]+)/([^/]+)_([0-9]+)\\.md$" _ ${page})
     string(APPEND declarations "namespace ${version} { struct ${struct}; }\n")
     string(APPEND entries "      {\"${CMAKE_MATCH_2}-${CMAKE_MATCH_3}\", \"${CMAKE_MATCH_1}\", "
-           "\"${ir_type}\", {${opsets}}, op_class<${version}::${struct}>},\n")
+           "\"${version}::${struct}\", \"${ir_type}\", {${opsets}}, op_class<${version}::${struct}>},\n")
   endforeach()
   file(CONFIGURE OUTPUT ${output} @ONLY CONTENT [[
 // Generated from docs/ops by cmake/catalog.cmake.

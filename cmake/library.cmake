@@ -1,8 +1,10 @@
 # Defines opref::<name> from all sources in the given folders of the calling directory.
 function(opref_library name)
-  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
-  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
-  add_library(opref_${name} STATIC ${sources})
+  add_library(opref_${name} STATIC)
+  foreach(folder IN LISTS ARGN)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    target_sources(opref_${name} PRIVATE ${sources})
+  endforeach()
   add_library(opref::${name} ALIAS opref_${name})
   set_target_properties(opref_${name} PROPERTIES EXPORT_NAME ${name})
   target_compile_features(opref_${name} PUBLIC cxx_std_20)

@@ -12,16 +12,24 @@ target_compile_options(_core PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
 
 # A developer's package is completed in place; a wheel's in a copy.
+# It holds the pages, and the sources that generated code takes along.
+set(sources LICENSE cmake core reference)
 if(SKBUILD)
   set(root ${CMAKE_CURRENT_BINARY_DIR})
   file(COPY opref DESTINATION ${root} FILES_MATCHING PATTERN *.py PATTERN py.typed PATTERN *.jinja
-       PATTERN *.css
+       PATTERN *.css PATTERN *.cmake PATTERN sources EXCLUDE
        PATTERN pages EXCLUDE PATTERN _functions.py EXCLUDE)
   file(COPY ${PROJECT_SOURCE_DIR}/docs/ops/ DESTINATION ${root}/opref/pages)
+  list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
+  file(COPY ${sources} DESTINATION ${root}/opref/sources)
   install(DIRECTORY ${root}/opref DESTINATION . PATTERN __pycache__ EXCLUDE)
 else()
   set(root ${CMAKE_CURRENT_SOURCE_DIR})
   file(CREATE_LINK ../../docs/ops ${root}/opref/pages SYMBOLIC)
+  file(MAKE_DIRECTORY ${root}/opref/sources)
+  foreach(source IN LISTS sources)
+    file(CREATE_LINK ../../../${source} ${root}/opref/sources/${source} SYMBOLIC)
+  endforeach()
 endif()
 set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${root}/opref)
 

@@ -44,6 +44,7 @@ PYBIND11_MODULE(_core, module) {
   bind_ops(module);
   bind_graph(module);
   bind_judge(module);
+  bind_codegen(module);
   module.def("num_threads", num_threads, "The threads that one kernel may use.");
   module.def("set_num_threads", set_num_threads, "count"_a,
              "Sets the threads that one kernel may use. No result depends on it.");

@@ -11,6 +11,7 @@ void bind_types(py::module_& module);
 void bind_ops(py::module_& module);
 void bind_graph(py::module_& module);
 void bind_judge(py::module_& module);
+void bind_codegen(py::module_& module);
 
 /// A call guard for long work: other Python threads run meanwhile, and Ctrl-C stops it.
 class Unlocked {

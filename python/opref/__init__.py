@@ -9,6 +9,7 @@ import re
 from typing import TYPE_CHECKING
 
 from opref._core import Dimension, Error, Shape, Verdict, dtype, num_threads, set_num_threads
+from opref.codegen import write_code
 from opref.judge import check
 from opref.model import Model, TensorInfo, read_model
 from opref.profile import Profile
@@ -32,6 +33,7 @@ __all__ = [
     "set_num_threads",
     "validate_model",
     "validate_suite",
+    "write_code",
 ]
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from support import ROOT
 
-LAYERS = ["reference", "types", "ops", "graph", "ir", "runtime", "judge", "testing"]
+LAYERS = ["reference", "types", "ops", "graph", "ir", "runtime", "judge", "codegen", "testing"]
 
 
 def sources(*folders):

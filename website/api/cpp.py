@@ -22,6 +22,7 @@ LAYERS = {
     "graph": "Models",
     "ir": "Reading and writing IR",
     "runtime": "Evaluation",
+    "codegen": "Stand-alone C++ from a model, and what that code calls",
     "judge": "Verdicts",
     "testing": "Running a suite in a backend's own tests",
 }

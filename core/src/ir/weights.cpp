@@ -14,8 +14,6 @@ namespace opref::ir {
 
 namespace {
 
-constexpr int64_t least_mapped_bytes = 1 << 20;
-
 /// What changes when a file is written: its size and its time.
 std::array<int64_t, 3> stamp_of(std::FILE* file) {
   struct stat status{};
@@ -44,7 +42,7 @@ void WeightReader::open() {
   if (opened == nullptr) throw failure();
   const std::shared_ptr<std::FILE> file(opened, [](std::FILE* handle) { std::fclose(handle); });
 
-  if (size_ < least_mapped_bytes) {
+  if (size_ < least_mapped_bytes_) {
     const auto buffer = std::make_shared<Tensor>(ElementType::u8, Shape{size_});
     size_ = static_cast<int64_t>(std::fread(buffer->data(), 1, size_, opened));
     bytes_ = {buffer, buffer->data()};
@@ -69,6 +67,11 @@ Tensor WeightReader::read(ElementType type, Shape shape, Extent extent) {
   }
   return from_bytes(type, std::move(shape), std::span(bytes_.get() + extent.offset, extent.size),
                     bytes_);
+}
+
+Tensor WeightReader::read_all() {
+  open();
+  return read(ElementType::u8, {size_}, {0, size_});
 }
 
 void WeightWriter::append(const void* bytes, size_t count) {

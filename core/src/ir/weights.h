@@ -23,13 +23,17 @@ struct Extent {
 /// Opens the file when the first constant asks for it. A large file is mapped, a small one read.
 class WeightReader {
  public:
-  explicit WeightReader(std::filesystem::path path) : path_(std::move(path)) {}
+  explicit WeightReader(std::filesystem::path path, int64_t least_mapped_bytes = 1 << 20)
+      : path_(std::move(path)), least_mapped_bytes_(least_mapped_bytes) {}
 
   /// A reader of these bytes, in the place of a file.
   static WeightReader of(std::string bytes);
 
   /// A view of the file's bytes, or a copy if they are strings or not aligned. Throws `Error`.
   Tensor read(ElementType type, Shape shape, Extent extent);
+
+  /// The whole file, as u8.
+  Tensor read_all();
 
   /// A function that throws `Error` once a mapped file has been rewritten in place, as OpenVINO's
   /// `save_model` does. Empty if nothing is mapped.
@@ -39,6 +43,7 @@ class WeightReader {
   void open();
 
   std::filesystem::path path_;
+  int64_t least_mapped_bytes_;
   std::shared_ptr<const std::byte> bytes_;
   int64_t size_ = 0;
   std::function<void()> change_check_;

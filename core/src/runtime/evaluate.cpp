@@ -2,7 +2,6 @@
 
 #include "opref/graph/dataflow.h"
 #include "opref/reference/movement.h"
-#include "opref/types/text.h"
 
 namespace opref {
 namespace {
@@ -40,10 +39,7 @@ void check_inputs(const Model& model, Inputs inputs) {
   }
   for (size_t i = 0; i < inputs.size(); ++i) {
     const ValueId input = model.inputs()[i];
-    if (!inputs[i] || !model.type_of(input).contains(type_of(inputs[i]))) {
-      throw Error("input {} is {}, but must be {}", quote(model.name_of(input)), type_of(inputs[i]),
-                  model.type_of(input));
-    }
+    check_input(inputs[i], model.name_of(input), model.type_of(input));
   }
 }
 

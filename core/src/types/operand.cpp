@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "opref/reference/codec.h"
+#include "opref/types/text.h"
 
 namespace opref {
 
@@ -33,6 +34,13 @@ std::optional<Intervals> Operand::intervals() const {
   }
   if (type.element == ElementType::boolean) return Intervals(count.min, {0, 1});
   return Intervals(count.min, Interval::any());
+}
+
+void check_input(const Tensor& tensor, std::string_view name, const TensorType& type) {
+  if (!tensor) throw Error("input {} is missing", quote(name));
+  if (!type.contains(type_of(tensor))) {
+    throw Error("input {} is {}, but must be {}", quote(name), type_of(tensor), type);
+  }
 }
 
 }  // namespace opref

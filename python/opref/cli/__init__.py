@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from opref._core import Error
-from opref.cli import check, generate, inspect, ops, run, spec, status, validate
+from opref.cli import check, codegen, generate, inspect, ops, run, spec, status, validate
 
 COMMANDS = {
-    x.__name__.rpartition(".")[2]: x for x in (ops, spec, inspect, run, check, generate, validate)
+    x.__name__.rpartition(".")[2]: x
+    for x in (ops, spec, inspect, run, check, generate, validate, codegen)
 }
 
 

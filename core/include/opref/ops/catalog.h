@@ -10,11 +10,12 @@ namespace opref {
 
 /// One op version, as the front matter of its page gives it.
 struct CatalogEntry {
-  std::string_view name;      ///< Such as "ReLU-1".
-  std::string_view category;  ///< Its page's folder, such as "activation".
-  std::string_view ir_type;   ///< The `type` of its layers in IR.
-  std::vector<int> opsets;    ///< Rising.
-  const OpClass& (*type)();   ///< Gives its class.
+  std::string_view name;        ///< Such as "ReLU-1".
+  std::string_view category;    ///< Its page's folder, such as "activation".
+  std::string_view class_name;  ///< Its struct, such as "v1::Relu".
+  std::string_view ir_type;     ///< The `type` of its layers in IR.
+  std::vector<int> opsets;      ///< Rising.
+  const OpClass& (*type)();     ///< Gives its class.
 };
 
 /// Every op version.

@@ -38,6 +38,9 @@ inline TensorType type_of(const Tensor& tensor) { return {tensor.type(), tensor.
 /// Writes "f32[1,?]".
 std::string to_string(const TensorType& type);
 
+/// Throws `Error`, which names the input, unless there is a tensor and it is one of `type`.
+void check_input(const Tensor& tensor, std::string_view name, const TensorType& type);
+
 /// Inference follows the values of tensors up to this many elements, and of all constants.
 inline constexpr int64_t max_tracked_elements = 1024;
 
