@@ -8,6 +8,7 @@ CXX_FILES = $(shell find core reference python/bindings tests examples -name '*.
 # Keeps OpenVINO from starting its usage telemetry.
 export CI := true
 
+.PHONY: test-portable test-threads
 .PHONY: demo test test-models bench bench-faults bench-validation docs lint format build vectors system
 
 demo: build  ## Evaluate a small network, and validate OpenVINO's CPU plugin on it and on a few ops
@@ -20,6 +21,18 @@ test: lint vectors docs  ## Everything that CI runs
 
 test-models: build $(VENV)/models  ## Real models against PyTorch and OpenVINO
 	$(BIN)/pytest -q tests/models
+
+test-portable: vectors  ## The C++ tests under emulation: on Arm, and on an x86 CPU without AVX
+	tools/setup.sh portable
+	qemu-x86_64 -cpu core2duo build/dev/tests/conformance_tests --gtest_brief=1
+	cmake --preset aarch64
+	cmake --build build/aarch64 --parallel $(shell nproc) --target conformance_tests unit_tests
+	ctest --test-dir build/aarch64 --output-on-failure --parallel $(shell nproc)
+
+test-threads: system  ## Shared ops and models, under ThreadSanitizer
+	cmake --preset threads
+	cmake --build build/threads --parallel $(shell nproc) --target unit_tests
+	OPREF_NUM_THREADS=4 build/threads/tests/unit_tests --gtest_filter='Sharing.*'
 
 bench: build $(VENV)/models  ## Ops and models beside PyTorch and OpenVINO
 	PYTHONPATH=tests $(BIN)/python -m bench $(ARGS)

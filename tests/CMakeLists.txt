@@ -26,5 +26,7 @@ endforeach()
 # Built here so that they are linted; a Python test builds them against the installed package.
 add_executable(cpp_example ../examples/cpp/main.cpp)
 target_link_libraries(cpp_example PRIVATE opref::core)
+add_executable(stateless_example ../examples/cpp/stateless.cpp)
+target_link_libraries(stateless_example PRIVATE opref::ops)
 add_executable(gtest_example ../examples/cpp/backend_test.cpp)
 target_link_libraries(gtest_example PRIVATE opref::core GTest::gtest)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the Debian or Ubuntu packages that are missing, and names them first.
-# Usage: setup.sh build|lint|docs|browser...
+# Usage: setup.sh build|lint|docs|browser|portable...
 set -euo pipefail
 
 declare -A packages=(
@@ -9,6 +9,8 @@ declare -A packages=(
   [lint]="clang-format-19 clang-tidy-19"
   [docs]="doxygen"
   [browser]="chromium"
+  [portable]="qemu-user g++-aarch64-linux-gnu libhwy-dev:arm64 libsleef-dev:arm64 libmpfr-dev:arm64
+              libpugixml-dev:arm64 libfmt-dev:arm64 libgtest-dev:arm64"
 )
 
 if ! command -v dpkg-query >/dev/null; then
@@ -19,7 +21,8 @@ fi
 missing=()
 for group; do
   for package in ${packages[$group]}; do
-    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    # A package that exists for several architectures has a status for each.
+    [[ $(dpkg-query -W -f='${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] || missing+=("$package")
   done
 done
 ((${#missing[@]})) || exit 0
@@ -27,5 +30,6 @@ done
 echo "Installing missing system packages: ${missing[*]}"
 as_root=()
 ((EUID == 0)) || as_root=(sudo)
+[[ ${missing[*]} != *:arm64* ]] || "${as_root[@]}" dpkg --add-architecture arm64
 "${as_root[@]}" apt-get update -qq
 "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"

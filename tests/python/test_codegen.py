@@ -141,8 +141,8 @@ def test_bodies_become_functions(branching, flag, sign):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda x: x[:-1], "has 79 bytes, but was written with 80"),
-        (lambda x: x + b"\0", "has 81 bytes"),
+        (lambda x: x[:-1], "has 83 bytes, but was written with 84"),
+        (lambda x: x + b"\0", "has 85 bytes"),
         (lambda x: x[:20], "ends inside its header"),
         (lambda _: b"", "is no parameter file"),
         (lambda x: b"PK" + x[2:], "is no parameter file"),

@@ -52,6 +52,8 @@ def test_cpp_example_builds_against_the_installed_package(tmp_path):
     )
     output_of("cmake", "--build", build)
     assert output_of(build / "example").startswith("largest: 6\nfail: 1 of 3 elements")
+    printed = re.findall(r"```text\n(.*?)```", (ROOT / "docs/cpp.md").read_text(), re.DOTALL)
+    assert [output_of(build / "stateless")] == printed
 
     output_of(sys.executable, "-m", "opref", "generate", "--ops", "relu", "-o", tmp_path / "suite")
     command = [build / "backend_test", tmp_path / "suite"]

@@ -7,6 +7,7 @@
 
 #include "opref/graph/dataflow.h"
 #include "opref/ops/arithmetic.h"
+#include "opref/ops/functions.h"
 #include "opref/ops/infrastructure.h"
 #include "opref/ops/matmul.h"
 #include "opref/ops/rectifiers.h"
@@ -60,22 +61,45 @@ TEST(Evaluate, ReleasesEachValueAfterItsLastUse) {
   EXPECT_EQ(made.size(), 10);
 }
 
-TEST(Evaluate, ServesSeveralThreadsAtOnce) {
-  const Model model = dense_layer();
+/// Eight threads at once, each on a tensor of its own, get what one thread gets.
+void expect_serves_threads(const auto& work) {
   Tensors inputs;
-  Tensors expected;
-  for (int i = 0; i < 8; ++i) {
-    inputs.push_back(normal(f32, {10 + 20 * i, 200}, i));
-    expected.push_back(evaluate(model, Tensors{inputs[i]})[0]);
+  for (int i = 0; i < 8; ++i) inputs.push_back(normal(f32, {10 + 20 * i, 200}, i));
+  Tensors results(inputs.size());
+  {
+    std::vector<std::jthread> threads(inputs.size());
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      threads[i] = std::jthread([&, i] {
+        for (int round = 0; round < 5; ++round) results[i] = work(inputs[i]);
+      });
+    }
   }
-  std::vector<std::jthread> threads(inputs.size());
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    threads[i] = std::jthread([&, i] {
-      for (int round = 0; round < 5; ++round) {
-        EXPECT_TRUE(same(evaluate(model, Tensors{inputs[i]})[0], expected[i]));
-      }
-    });
-  }
+  for (size_t i = 0; i < inputs.size(); ++i) EXPECT_TRUE(same(results[i], work(inputs[i])));
+}
+
+TEST(Sharing, OneModelServesEightThreads) {
+  const Model model = dense_layer();
+  expect_serves_threads([&](const Tensor& x) { return evaluate(model, Tensors{x})[0]; });
+}
+
+TEST(Sharing, OneOpServesEightThreads) {
+  const Op product = v1::MatMul{.transpose_b = true};
+  const Tensor weights = normal(f32, {300, 200});
+  expect_serves_threads([&](const Tensor& x) {
+    Tensors out{Tensor(f32, {x.shape()[0], 300})};
+    product.evaluate_into(Tensors{x, weights}, out);
+    return out[0];
+  });
+}
+
+TEST(Sharing, OneFunctionServesEightThreadsThatRetry) {
+  const Op power = v1::Power{};
+  // Most of these powers are exact, and many of them ties, which only MPFR decides.
+  const Tensor bases = drawn(f16, {200}, 0, std::uniform_int_distribution(1, 9));
+  expect_serves_threads([&](const Tensor& x) {
+    const Tensor exponents = drawn(f16, {x.shape()[0], 1}, 0, std::uniform_int_distribution(1, 5));
+    return power.evaluate(Tensors{bases, exponents})[0];
+  });
 }
 
 TEST(Evaluate, IgnoresAndKeepsTheCallersFloatEnvironment) {

@@ -28,7 +28,7 @@ constexpr std::string_view macros =
     "assert complex d_fileno errno h_addr h_errno i386 linux math_errhandling sched_priority "
     "stderr "
     "stdin stdout unix";
-constexpr std::string_view macro_prefixes = "sa_ si_ sigev_ st_";
+constexpr std::string_view macro_prefixes = "s6_ sa_ si_ sigev_ st_";
 
 constexpr std::string_view own_names =
     "body call in infinity input inputs integers not_a_number output outputs parameters std";

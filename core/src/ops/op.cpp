@@ -4,6 +4,7 @@
 
 #include "opref/reference/float_environment.h"
 #include "opref/types/text.h"
+#include "src/ops/buffers.h"
 #include "src/ops/define.h"
 #include "src/ops/type_check.h"
 
@@ -116,10 +117,30 @@ Types Op::infer(Operands in, std::string_view node) const {
   return naming_errors(*type_, node, [&] { return infer_unnamed(in); });
 }
 
+Status Op::validate(Operands in) const noexcept {
+  try {
+    return {.outputs = infer(in)};
+  } catch (const std::exception& error) {
+    return {.error = error.what()};
+  }
+}
+
+Types Op::infer_on(Inputs in) const {
+  if (!std::ranges::all_of(in, &Tensor::operator bool)) throw Error("an input has no tensor");
+  return infer_unnamed(std::vector<Operand>(in.begin(), in.end()));
+}
+
 Tensors Op::evaluate(Inputs in, std::string_view node) const {
-  return naming_errors(*type_, node, [&] {
-    if (!std::ranges::all_of(in, &Tensor::operator bool)) throw Error("an input has no tensor");
-    return evaluate_as(in, infer_unnamed(std::vector<Operand>(in.begin(), in.end())));
+  return naming_errors(*type_, node, [&] { return evaluate_as(in, infer_on(in)); });
+}
+
+void Op::evaluate_into(Inputs in, std::span<Tensor> out, std::string_view node) const {
+  naming_errors(*type_, node, [&] {
+    const FloatEnvironment environment;
+    const Types types = infer_on(in);
+    Tensors results = prepared_buffers(in, types, out);
+    type_->evaluate(object_.get(), in, Outputs(types, results));
+    deliver(results, out);
   });
 }
 

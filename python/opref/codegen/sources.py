@@ -14,6 +14,7 @@ INCLUDE_FOLDERS = ["core/include", "core", "reference/include", "reference"]
 SOURCE_FOLDERS = ["core/src", "reference/src", "reference/simd"]
 ALWAYS = [
     "LICENSE",
+    "cmake/aarch64.cmake",
     "cmake/dependencies.cmake",
     "cmake/kernels.cmake",
     "core/include/opref/codegen/calls.h",

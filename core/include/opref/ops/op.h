@@ -39,6 +39,15 @@ struct OpClass {
 template <class T>
 const OpClass& op_class();
 
+/// Whether an op takes some operands.
+struct Status {
+  std::string error;  ///< Why it does not; otherwise empty.
+  Types outputs;      ///< What it then gives.
+
+  /// Whether it takes them.
+  explicit operator bool() const { return error.empty(); }
+};
+
 /// Any op, with its attributes. It is immutable and holds no operands, so threads can share it.
 ///
 /// Where a function takes `node`, its errors give that name after the op's.
@@ -78,11 +87,19 @@ class Op {
   /// Checks the signature and the constraints, and gives the outputs' types.
   Types infer(Operands in, std::string_view node = {}) const;
 
-  /// The same, with what can be known of the outputs' values.
+  /// The same as a status. It allocates no tensor, and throws nothing.
+  Status validate(Operands in) const noexcept;
+
+  /// Infers, with what can be known of the outputs' values.
   std::vector<Operand> propagate(Operands in, std::string_view node = {}) const;
 
   /// Infers on the tensors, then computes. An output may share memory with an input or attribute.
   Tensors evaluate(Inputs in, std::string_view node = {}) const;
+
+  /// The same into the caller's tensors, which must overlap neither an input nor each other. Each
+  /// has the inferred type and shape. Where the data decides the shape, any tensor with room for
+  /// the elements will do, and it gets their shape.
+  void evaluate_into(Inputs in, std::span<Tensor> out, std::string_view node = {}) const;
 
   /// Computes without the signature's checks, as if the outputs had the given types. Kernels take
   /// types as data, so this runs an op in f64, or moves other data as it would move its own.
@@ -96,6 +113,7 @@ class Op {
 
  private:
   Types infer_unnamed(Operands in) const;
+  Types infer_on(Inputs in) const;
 
   const OpClass* type_;
   std::shared_ptr<const void> object_;
