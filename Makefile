@@ -8,7 +8,7 @@ CXX_FILES = $(shell find core reference python/bindings tests examples -name '*.
 # Keeps OpenVINO from starting its usage telemetry.
 export CI := true
 
-.PHONY: test-portable test-threads
+.PHONY: test-portable test-threads bench-codegen
 .PHONY: demo test test-models bench bench-faults bench-validation docs lint format build vectors system
 
 demo: build  ## Evaluate a small network, and validate OpenVINO's CPU plugin on it and on a few ops
@@ -39,6 +39,9 @@ bench: build $(VENV)/models  ## Ops and models beside PyTorch and OpenVINO
 
 bench-validation: build  ## What generating and judging cost, beside the plugin
 	$(BIN)/python -m bench.validation $(ARGS)
+
+bench-codegen: build $(VENV)/models  ## Generated programs: their build time, and their speed
+	PYTHONPATH=tests $(BIN)/python -m bench.codegen
 
 bench-faults: build  ## The share of planted faults that the generated suite catches
 	$(BIN)/python -m bench.faults $(ARGS)
