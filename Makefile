@@ -8,7 +8,9 @@ CXX_FILES = $(shell find core reference python/bindings tests examples -name '*.
 # Keeps OpenVINO from starting its usage telemetry.
 export CI := true
 
-.PHONY: demo test test-exhaustive test-models bench bench-faults bench-validation docs lint format build vectors system
+.PHONY: demo docs lint format build vectors system
+.PHONY: test test-exhaustive test-models test-portable test-threads
+.PHONY: bench bench-codegen bench-faults bench-validation
 
 demo: build  ## Evaluate a small network, and validate OpenVINO's CPU plugin on it and on a few ops
 	$(BIN)/python examples/demo.py build/demo
@@ -24,11 +26,26 @@ test-exhaustive: build  ## Each function of one float on all f32 values; it resu
 test-models: build $(VENV)/models  ## Real models against PyTorch and OpenVINO
 	$(BIN)/pytest -q tests/models
 
+test-portable: vectors  ## The C++ tests under emulation: on Arm, and on an x86 CPU without AVX
+	tools/setup.sh portable
+	qemu-x86_64 -cpu core2duo build/dev/tests/conformance_tests --gtest_brief=1
+	cmake --preset aarch64
+	cmake --build build/aarch64 --parallel $(shell nproc) --target conformance_tests unit_tests
+	ctest --test-dir build/aarch64 --output-on-failure --parallel $(shell nproc)
+
+test-threads: system  ## Shared ops and models, under ThreadSanitizer
+	cmake --preset threads
+	cmake --build build/threads --parallel $(shell nproc) --target unit_tests
+	OPREF_NUM_THREADS=4 build/threads/tests/unit_tests --gtest_filter='Sharing.*'
+
 bench: build $(VENV)/models  ## Ops and models beside PyTorch and OpenVINO
 	PYTHONPATH=tests $(BIN)/python -m bench $(ARGS)
 
 bench-validation: build  ## What generating and judging cost, beside the plugin
 	$(BIN)/python -m bench.validation $(ARGS)
+
+bench-codegen: build $(VENV)/models  ## Generated programs: their build time, and their speed
+	PYTHONPATH=tests $(BIN)/python -m bench.codegen
 
 bench-faults: build  ## The share of planted faults that the generated suite catches
 	$(BIN)/python -m bench.faults $(ARGS)
