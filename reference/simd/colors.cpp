@@ -134,6 +134,6 @@ constexpr ColorLoops table{rows_of<uint8_t>, rows_of<float>, rows_of<double>};
 
 }  // namespace
 
-const ColorLoops* color_loops() { return &table; }
+const ColorLoops& color_loops() { return table; }
 
 }  // namespace opref::simd::OPREF_LEVEL

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "simd/levels.h"
+
 /// @file
 /// Conversions between RGB and YUV with one U and V for each 2x2 pixels.
 
@@ -21,5 +23,7 @@ struct ColorLoops {
   ColorRows<float> f32;
   ColorRows<double> f64;
 };
+
+OPREF_DECLARE_LOOPS(ColorLoops, color_loops)
 
 }  // namespace opref::simd

@@ -368,6 +368,6 @@ constexpr FoldLoops folds{
 
 }  // namespace
 
-const FoldLoops* fold_loops() { return &folds; }
+const FoldLoops& fold_loops() { return folds; }
 
 }  // namespace opref::simd::OPREF_LEVEL

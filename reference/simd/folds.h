@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "simd/levels.h"
+
 /// @file
 /// The loops of reductions and pools. A *fold* combines terms into a partial result of two words,
 /// `double` or `uint64_t`: a value, and a note whose meaning depends on the fold.
@@ -72,5 +74,7 @@ struct FoldLoops {
   double (*compensate_scan)(double* terms, int64_t width, int64_t count, const double* sums,
                             double* lows);
 };
+
+OPREF_DECLARE_LOOPS(FoldLoops, fold_loops)
 
 }  // namespace opref::simd

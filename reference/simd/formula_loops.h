@@ -5,7 +5,6 @@
 
 #include "simd/formulas/formula.h"
 #include "simd/lane_math.h"
-#include "simd/levels.h"
 
 /// @file
 /// Turns a formula into its loops.

@@ -15,10 +15,4 @@ namespace opref::simd::OPREF_LEVEL {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-const Codec* codec_loops();
-const ProductLoops* product_loops();
-const SliceLoops* slice_loops();
-const ColorLoops* color_loops();
-const FoldLoops* fold_loops();
-
 }  // namespace opref::simd::OPREF_LEVEL

@@ -4,11 +4,10 @@
 #include <cstdint>
 
 #include "opref/reference/element_type.h"
-#include "simd/compensated.h"
+#include "simd/levels.h"
 
 /// @file
-/// The vector loops that each instruction-set level exports. They take raw pointers and use no
-/// standard containers: an inline function that two levels shared could reach the wrong CPU.
+/// The vector loops of codecs and element-wise formulas.
 
 namespace opref::simd {
 
@@ -41,107 +40,25 @@ struct FormulaLoops {
   bool is_predicate;
 };
 
-/// Sums of products read straight from f32 or double memory. Each adds to `sums` and adds the
-/// terms' absolute values to `magnitudes`.
-template <class T>
-struct ThinLoops {
-  /// sums[j] += weights[k] * rows[k][j], over k < terms.
-  void (*combine_rows)(const double* weights, const T* const* rows, int64_t terms, int64_t count,
-                       double* sums, double* magnitudes);
-  /// sums[0] += weights[k] * row[k], over k < terms.
-  void (*dot)(const double* weights, const T* row, int64_t terms, double* sums, double* magnitudes);
-};
+OPREF_IN_EACH_LEVEL(template <class F> const FormulaLoops& formula_loops())
 
-/// Eigen's matrix kernel and the packing that feeds it. A packed factor is a run of panels; a
-/// panel holds, for each term in turn, that term of a few adjacent lines.
-struct ProductLoops {
-  int64_t row_panel;     ///< Lines in a panel of the left factor.
-  int64_t column_panel;  ///< Lines in a panel of the right factor; the last may be narrower.
-  int64_t lanes;         ///< Columns come in multiples of this.
-  /// Packs one panel from `width` lines that lie `stride` apart. Adds each line's squares.
-  void (*pack_lines)(const double* lines, int64_t stride, int64_t width, int64_t terms,
-                     double* panel, double* squares);
-  /// Packs term `term` of all `count` lines into their panels. Adds each line's square.
-  void (*pack_term)(const double* values, int64_t count, int64_t width, int64_t term, int64_t terms,
-                    double* panels, double* squares);
-  /// sums[i * stride + j] += left line i times right line j.
-  void (*multiply)(const double* left, const double* right, int64_t rows, int64_t columns,
-                   int64_t terms, double* sums, int64_t stride);
-  /// Adds the terms to a compensated sum.
-  void (*compensate)(const double* terms, int64_t count, CompensatedSum<double>& sum);
-  ThinLoops<float> thin_f32;
-  ThinLoops<double> thin_f64;
-};
+/// A formula's loops at the level in use.
+template <class F>
+const FormulaLoops& formula_loops() {
+  OPREF_RETURN_AT_LEVEL(formula_loops<F>());
+}
 
-/// `count` slices of `length` doubles.
-struct Slices {
-  double* values;
-  int64_t count;
-  int64_t length;
-  /// 0 if the slices lie end to end. Otherwise they lie side by side, and this is the distance
-  /// between two elements of one slice.
-  int64_t pitch = 0;
-};
-
-/// What turns one query's products with the keys into its scores.
-struct Scoring {
-  double scale;
-  const double* mask;  ///< One value for each key, or null.
-  bool mask_is_boolean;
-  double sink;          ///< One more score, which has no key; -inf for none.
-  double least_weight;  ///< What a finite score gets if its exponential underflows.
-};
-
-/// The constants of (x - `center`) * `factor` + `shift`: numbers, or an array of each.
-template <class T>
-struct Affine {
-  T center;
-  T factor;
-  T shift;
-};
-
-/// The constants of x / (`bias` + `scale` * sum)^`exponent`. The exponent is positive and finite.
-struct Damping {
-  double bias;
-  double scale;
-  double exponent;
-};
-
-/// Composites on slices, in place. A slice's result does not depend on its neighbours.
-struct SliceLoops {
-  void (*softmax)(Slices slices);
-  void (*log_softmax)(Slices slices);
-  void (*subtract_mean)(Slices slices);
-  /// Subtracts the mean, and divides by sqrt(variance + `inner_eps`) + `outer_eps`.
-  void (*standardize)(Slices slices, double inner_eps, double outer_eps);
-  /// Divides by sqrt(max(sum of squares + `added`, `least`)).
-  void (*normalize_l2)(Slices slices, double added, double least);
-  void (*rescale)(double* values, int64_t count, Affine<double> by);
-  void (*rescale_each)(double* values, int64_t count, Affine<const double*> by);
-  void (*damp)(double* values, const double* sums, int64_t count, Damping by);
-  /// Replaces products with softmax's numerators, and returns its denominator.
-  double (*weigh_keys)(double* products, int64_t count, const Scoring& scoring);
-  void (*divide)(double* values, int64_t count, double divisor);
-  bool (*all_finite)(const double* values, int64_t count);
-};
-
-struct ColorLoops;  // In colors.h.
-struct FoldLoops;   // In folds.h.
-
-/// All that a level exports, beside its formulas.
-struct Loops {
+/// What any kernel needs to read and write its tensors.
+struct BasicLoops {
   const Codec* codecs;  ///< By `ElementType`.
-  const ProductLoops* product;
-  const SliceLoops* slices;
-  const ColorLoops* colors;
-  const FoldLoops* folds;
   /// Repeats a word over `bytes` bytes, and over up to 63 more.
   void (*fill)(uint64_t word, int64_t bytes, void* to);
 };
 
-/// The loops of the level in use.
-const Loops& loops();
+OPREF_DECLARE_LOOPS(BasicLoops, basic_loops)
 
-inline const Codec& codec_of(ElementType type) { return loops().codecs[static_cast<size_t>(type)]; }
+inline const Codec& codec_of(ElementType type) {
+  return basic_loops().codecs[static_cast<size_t>(type)];
+}
 
 }  // namespace opref::simd

@@ -1,6 +1,8 @@
 // Matrix products. Eigen's block kernel does the arithmetic. It is fed directly, because Eigen's
 // public product would pack the widened operands a second time.
 
+#include "simd/products.h"
+
 #include <Eigen/Core>
 
 #include "simd/lanes.h"
@@ -140,6 +142,6 @@ constexpr ProductLoops products{
 
 }  // namespace
 
-const ProductLoops* product_loops() { return &products; }
+const ProductLoops& product_loops() { return products; }
 
 }  // namespace opref::simd::OPREF_LEVEL

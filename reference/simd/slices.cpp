@@ -1,5 +1,7 @@
 // Composites on slices of doubles. Each is written once, for both ways that slices can lie.
 
+#include "simd/slices.h"
+
 #include <numbers>
 
 #include "simd/lane_math.h"
@@ -261,6 +263,6 @@ constexpr SliceLoops table{
 
 }  // namespace
 
-const SliceLoops* slice_loops() { return &table; }
+const SliceLoops& slice_loops() { return table; }
 
 }  // namespace opref::simd::OPREF_LEVEL

@@ -29,17 +29,6 @@ struct TapLoops {
                      double* results);
 };
 
-namespace baseline {
-const TapLoops& tap_loops();
-}
-namespace x86_64_v3 {
-const TapLoops& tap_loops();
-}
-namespace x86_64_v4 {
-const TapLoops& tap_loops();
-}
-
-/// The loops of the level in use.
-const TapLoops& tap_loops();
+OPREF_DECLARE_LOOPS(TapLoops, tap_loops)
 
 }  // namespace opref::simd

@@ -11,6 +11,7 @@
 #include "opref/reference/codec.h"
 #include "opref/reference/parallel.h"
 #include "opref/reference/reduction.h"
+#include "simd/folds.h"
 #include "src/copier.h"
 #include "src/totals.h"
 
@@ -128,7 +129,7 @@ void adaptive_max_pool(const Tensor& data, Tensor& out, Tensor& indices) {
   pool(data, {out, indices},
        [](const Terms& terms, std::span<const int64_t> places, Tensors& results, int64_t first) {
          Folded<double> best;
-         fold(simd::loops().folds->reals.first_greatest, terms, best);
+         fold(simd::fold_loops().reals.first_greatest, terms, best);
          Block<int64_t> found;
          for (int64_t i = 0; i < terms.results; ++i) {
            found[i] = places.empty() ? 0 : places[static_cast<int64_t>(best.notes[i])];

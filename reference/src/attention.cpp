@@ -6,6 +6,7 @@
 
 #include "opref/reference/parallel.h"
 #include "simd/loops.h"
+#include "simd/slices.h"
 #include "src/blocks.h"
 #include "src/layout.h"
 #include "src/memory.h"
@@ -24,7 +25,7 @@ bool all_finite(const Tensor& tensor) {
     Block<double> values;
     for_each_block(begin, end, [&](int64_t first, int64_t count) {
       load(tensor, first, count, values.data());
-      if (!simd::loops().slices->all_finite(values.data(), count)) finite = false;
+      if (!simd::slice_loops().all_finite(values.data(), count)) finite = false;
     });
   });
   return finite;
@@ -148,7 +149,7 @@ class Attender {
     }
   }
 
-  const simd::SliceLoops& loops_ = *simd::loops().slices;
+  const simd::SliceLoops& loops_ = simd::slice_loops();
   const Attention& in_;
   Tensor& out_;
   int64_t queries_;

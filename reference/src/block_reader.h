@@ -158,7 +158,7 @@ class BlockReader {
   }
 
   alignas(64) DoubleBlock buffer_;
-  decltype(simd::Loops::fill) fill_ = simd::loops().fill;
+  decltype(simd::BasicLoops::fill) fill_ = simd::basic_loops().fill;
   const Tensor* tensor_ = nullptr;
   Shape rows_;  ///< The collapsed axes outside a row.
   Layout layout_;

@@ -60,7 +60,7 @@ struct Widened {
 /// Calls `convert<Run>(loops, begin, end)` on ranges that cover the pairs of rows.
 void for_row_pairs(const Tensor& pixels, const auto& convert) {
   if (pixels.size() == 0) return;
-  const simd::ColorLoops& loops = *simd::loops().colors;
+  const simd::ColorLoops& loops = simd::color_loops();
   const double cost = 2 * nanoseconds_per_pixel * static_cast<double>(pixels.shape()[2]);
   parallel_for(pixels.extent(0, 2) / 2, cost, [&](int64_t begin, int64_t end) {
     switch (pixels.type()) {

@@ -111,7 +111,7 @@ void sum_line_exactly(const Tensor& data, Panel panel, int64_t line, Tensor& out
 }
 
 void sum_reals(const Tensor& data, const Panel& panel, Tensor& out) {
-  const simd::FoldLoops& loops = *simd::loops().folds;
+  const simd::FoldLoops& loops = simd::fold_loops();
   const int64_t width = panel.width;
   std::array<double, widest_panel + block_size> highs;
   std::array<double, widest_panel + block_size> lows;

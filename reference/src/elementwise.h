@@ -6,7 +6,7 @@
 
 #include "opref/reference/tensor.h"
 #include "simd/formulas/formula.h"
-#include "simd/levels.h"
+#include "simd/loops.h"
 #include "src/precise.h"
 
 namespace opref::reference {

@@ -14,21 +14,20 @@ namespace {
 struct Level {
   simd::Level id;
   std::string_view name;
-  simd::Loops (*loops)();
 };
 
 std::vector<Level> supported_levels() {
-  std::vector<Level> levels{{simd::Level::baseline, "baseline", simd::baseline::level_loops}};
+  std::vector<Level> levels{{simd::Level::baseline, "baseline"}};
 #ifdef __x86_64__
   __builtin_cpu_init();
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
       !__builtin_cpu_supports("bmi2")) {
     return levels;
   }
-  levels.push_back({simd::Level::x86_64_v3, "x86-64-v3", simd::x86_64_v3::level_loops});
+  levels.push_back({simd::Level::x86_64_v3, "x86-64-v3"});
   if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
       __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512cd")) {
-    levels.push_back({simd::Level::x86_64_v4, "x86-64-v4", simd::x86_64_v4::level_loops});
+    levels.push_back({simd::Level::x86_64_v4, "x86-64-v4"});
   }
 #endif
   return levels;
@@ -61,10 +60,5 @@ std::vector<std::string_view> supported_isas() {
 std::string_view active_isa() { return active_level().name; }
 
 simd::Level simd::level() { return active_level().id; }
-
-const simd::Loops& simd::loops() {
-  static const Loops active = active_level().loops();
-  return active;
-}
 
 }  // namespace opref

@@ -6,6 +6,7 @@
 #include "opref/reference/codec.h"
 #include "opref/reference/parallel.h"
 #include "simd/loops.h"
+#include "simd/slices.h"
 #include "src/blocks.h"
 #include "src/memory.h"
 #include "src/slices.h"
@@ -46,7 +47,7 @@ class ChannelFunctions {
 
   /// Applies them to `count` elements, the first of which has the flat index `first`.
   void operator()(double* values, int64_t first, int64_t count) const {
-    const simd::SliceLoops& loops = *simd::loops().slices;
+    const simd::SliceLoops& loops = simd::slice_loops();
     const int64_t period = std::ssize(by_.factor);
     for (int64_t done = 0, size = 0; done < count; done += size) {
       const int64_t i = (first + done) / plane_ % period;
@@ -117,7 +118,7 @@ void group_norm(const Tensor& x, const Tensor& gamma, const Tensor& beta, int64_
     const Scratch<double> values(at_once * length);
     for_each_block(begin, end, at_once, [&](int64_t group, int64_t count) {
       load(x, group * length, count * length, values.data());
-      simd::loops().slices->standardize({values.data(), count, length}, epsilon, 0);
+      simd::slice_loops().standardize({values.data(), count, length}, epsilon, 0);
       for_each_block(0, count * length, [&](int64_t done, int64_t size) {
         scale_and_shift(&values[done], group * length + done, size);
         store(&values[done], size, out, group * length + done);
@@ -132,7 +133,7 @@ void normalize_l2(const Tensor& x, AxisSet axes, double added, double least, Ten
     if (axes[axis]) listed.push_back(axis);
   }
   transform_slices(x, listed, 0.6, out, [&](simd::Slices slices) {
-    simd::loops().slices->normalize_l2(slices, added, least);
+    simd::slice_loops().normalize_l2(slices, added, least);
   });
 }
 
@@ -155,7 +156,7 @@ void local_response_norm(const Tensor& x, AxisSet axes, int64_t reach, double bi
     if (axes[axis]) sums = neighbourhood_sums(sums, axis, std::min(reach, x.shape()[axis]));
   }
   transform_blocks(x, 2, out, [&](double* values, int64_t first, int64_t count) {
-    simd::loops().slices->damp(values, sums.data<double>() + first, count, {bias, scale, exponent});
+    simd::slice_loops().damp(values, sums.data<double>() + first, count, {bias, scale, exponent});
   });
 }
 

@@ -7,6 +7,7 @@
 
 #include "opref/reference/codec.h"
 #include "simd/compensated.h"
+#include "simd/folds.h"
 #include "src/precise.h"
 #include "src/rounding.h"
 #include "src/totals.h"
@@ -81,7 +82,7 @@ double settled_norm(const Terms& terms, int64_t result, ElementType type) {
 void store_norms(const Terms& terms, Tensor& out, int64_t first) {
   const ElementType type = out.type();
   Folded<double> sums;
-  fold(simd::loops().folds->square_sum, terms, sums);
+  fold(simd::fold_loops().square_sum, terms, sums);
   Block<double> roots;
   for (int64_t i = 0; i < terms.results; ++i) roots[i] = std::sqrt(std::abs(sums.values[i]));
 

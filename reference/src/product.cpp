@@ -5,6 +5,7 @@
 
 #include "opref/reference/parallel.h"
 #include "simd/loops.h"
+#include "simd/products.h"
 #include "src/blocks.h"
 #include "src/memory.h"
 #include "src/product_rounding.h"
@@ -134,7 +135,7 @@ class BlockMultiplier {
     for (double& value : std::span(values, count)) value = std::abs(value);
   }
 
-  const simd::ProductLoops& loops_ = *simd::loops().product;
+  const simd::ProductLoops& loops_ = simd::product_loops();
   const Product& product_;
   EvenCut terms_;
   int64_t pitch_;  ///< An odd number of cache lines, so that rows fall into different sets.
@@ -147,7 +148,7 @@ class BlockMultiplier {
 };
 
 void multiply_blocks(const Product& product) {
-  const simd::ProductLoops& loops = *simd::loops().product;
+  const simd::ProductLoops& loops = simd::product_loops();
   // A sum's order depends on its place in a column panel, so only rows may adapt to the threads.
   const EvenCut columns(product.right.lines, block_columns, loops.column_panel);
   const int64_t row_cuts = ceil_div(num_threads(), columns.runs());
@@ -186,7 +187,7 @@ void add_thin_terms(const simd::ThinLoops<T>& loops, const Factor& right, const 
 }
 
 void multiply_thin(const Product& product, int64_t row, Range columns) {
-  const simd::ProductLoops& loops = *simd::loops().product;
+  const simd::ProductLoops& loops = simd::product_loops();
   const Tensor& right = *product.right.tensor;
   Block<double> sums;
   Block<double> magnitudes;

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "simd/loops.h"
+#include "simd/products.h"
 #include "src/blocks.h"
 #include "src/precise.h"
 
@@ -37,7 +38,7 @@ bool is_decided(ElementType type, double value, double error) {
 double settled_sum(int64_t count, TermSource source, ElementType type, double divisor) {
   simd::CompensatedSum<double> near;
   for_each_run(count, source, [&](std::span<const double> terms) {
-    simd::loops().product->compensate(terms.data(), std::ssize(terms), near);
+    simd::product_loops().compensate(terms.data(), std::ssize(terms), near);
   });
   if (near.low != 0) near.lose(simd::CompensatedSum<double>::add_with_error(near.high, near.low));
   const double high = near.high;

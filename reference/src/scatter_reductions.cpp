@@ -5,6 +5,9 @@
 
 #include "opref/reference/codec.h"
 #include "opref/reference/parallel.h"
+#include "simd/compensated.h"
+#include "simd/folds.h"
+#include "simd/slices.h"
 #include "src/copier.h"
 #include "src/memory.h"
 #include "src/precise.h"
@@ -29,7 +32,7 @@ void store_floored_means(const Terms& terms, Tensor& out, int64_t first) {
     return store_means(terms, counts.data(), out, first);
   }
   Folded<uint64_t> sums;
-  fold(simd::loops().folds->signed_sum, terms, sums);
+  fold(simd::fold_loops().signed_sum, terms, sums);
   for (int64_t i = 0; i < terms.results; ++i) {
     const Int128 sum = (Int128{static_cast<int64_t>(sums.notes[i])} << 64) + sums.values[i];
     sums.values[i] = static_cast<uint64_t>((sum < 0 ? sum - (count - 1) : sum) / count);
@@ -127,7 +130,7 @@ class RunningResults {
       const int64_t found =
           find_undecided(out.type(), &values_[first], &lost_[first], 2, count, undecided.data());
       store(&values_[first], count, out, origin_ + first);
-      if (!simd::loops().slices->all_finite(&values_[first], count)) {
+      if (!simd::slice_loops().all_finite(&values_[first], count)) {
         restore_nans(first, count, out);
       }
       for (const int32_t i : std::span(undecided).first(found)) lost_[first + i] = in_doubt;

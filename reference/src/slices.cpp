@@ -5,6 +5,7 @@
 
 #include "opref/reference/codec.h"
 #include "opref/reference/parallel.h"
+#include "simd/slices.h"
 #include "src/blocks.h"
 #include "src/copier.h"
 #include "src/memory.h"

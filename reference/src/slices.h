@@ -5,6 +5,7 @@
 #include "opref/reference/function_ref.h"
 #include "opref/reference/tensor.h"
 #include "simd/loops.h"
+#include "simd/slices.h"
 
 namespace opref::reference {
 

@@ -5,14 +5,6 @@
 
 namespace opref {
 
-const simd::TapLoops& simd::tap_loops() {
-#ifdef __x86_64__
-  if (level() == Level::x86_64_v4) return x86_64_v4::tap_loops();
-  if (level() == Level::x86_64_v3) return x86_64_v3::tap_loops();
-#endif
-  return baseline::tap_loops();
-}
-
 Scratch<double> reference::widened_image(const Tensor& data, int64_t image) {
   const int64_t size = data.extent(1, data.rank());
   Scratch<double> values(size + 1);

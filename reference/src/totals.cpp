@@ -4,6 +4,7 @@
 #include <span>
 
 #include "opref/reference/codec.h"
+#include "simd/folds.h"
 #include "src/rounding.h"
 
 namespace opref::reference {
@@ -18,7 +19,7 @@ constexpr int64_t most_bounded_terms = 8192;
 /// Redoing one sum alone costs about as much as this many checked ones.
 constexpr int64_t retry_cost = 32;
 
-const simd::FoldLoops& folds() { return *simd::loops().folds; }
+const simd::FoldLoops& folds() { return simd::fold_loops(); }
 
 template <class Word>
 void store_values(const simd::Fold<Word>& rule, const Terms& terms, Tensor& out, int64_t first) {

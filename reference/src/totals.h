@@ -1,5 +1,6 @@
 #pragma once
 
+#include "simd/folds.h"
 #include "simd/loops.h"
 #include "src/fold.h"
 
@@ -34,7 +35,7 @@ void store_minima(const Terms& terms, Tensor& out, int64_t first);
 
 /// Calls `use` with the `simd::OrderFolds` that suit a type.
 void with_order_folds(ElementType type, const auto& use) {
-  const simd::FoldLoops& folds = *simd::loops().folds;
+  const simd::FoldLoops& folds = simd::fold_loops();
   if (type == ElementType::i64) return use(folds.signed_integers);
   // An infinite identity saturates to the end of a narrow signed type, where that of i64 would
   // wrap.

@@ -124,8 +124,10 @@ const std::vector<Oracle>& oracles() {
       oracle("Mish-4", [](auto x) { return gated(x, tanh(softplus(x))); }),
       oracle("Negative-1", [](auto x) { return -x; }),
       oracle("ReLU-1", [](auto x) { return clamp(x, 0, INFINITY); }),
-      oracle("Round-5", [](auto x) { return rint(x); }, {.attributes = {{"mode", std::string("half_to_even")}}}),
-      oracle("Round-5", [](auto x) { return round(x); }, {.attributes = {{"mode", std::string("half_away_from_zero")}}}),
+      oracle("Round-5", [](auto x) { return rint(x); },
+             {.attributes = {{"mode", std::string("half_to_even")}}}),
+      oracle("Round-5", [](auto x) { return round(x); },
+             {.attributes = {{"mode", std::string("half_away_from_zero")}}}),
       oracle(
           "Selu-1", [](auto x, auto& p) { return p[1] * elu(x, p[0]); }, usual_selu),
       oracle("Sigmoid-1", [](auto x) { return logistic(x); }),

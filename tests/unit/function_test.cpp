@@ -13,7 +13,6 @@
 #include "simd/formulas/functions.h"
 #include "simd/formulas/soft_activations.h"
 #include "simd/formulas/trigonometry.h"
-#include "simd/levels.h"
 #include "simd/loops.h"
 #include "support.h"
 

@@ -149,7 +149,8 @@ Tensor typical_sum_error(const Application& op, const Ball& result) {
   const auto typical = [&](double y, double squares, double terms) {
     return u * std::sqrt((terms + 2 + stores) * (y * y + squares / divisor));
   };
-  return map(typical, result.center, adding.on_data([](double x) { return x * x; }), term_counts(op, result));
+  return map(typical, result.center, adding.on_data([](double x) { return x * x; }),
+             term_counts(op, result));
 }
 
 }  // namespace opref::judge

@@ -22,8 +22,9 @@ bool is_arithmetic(const Op& op, ElementType source, ElementType result) {
 }
 
 void count_op(const Op& op, ElementType source, ElementType result, Run& run) {
-  run.decides = run.decides || (is_real(source) && family(op) != "ShapeOf" &&
-                                (!is_real(result) || rules_for(op).decides || rules_for(op).counts));
+  run.decides =
+      run.decides || (is_real(source) && family(op) != "ShapeOf" &&
+                      (!is_real(result) || rules_for(op).decides || rules_for(op).counts));
   if (op.type().has_bodies() || !is_arithmetic(op, source, result)) return;
   const Accuracy accuracy = op.accuracy();
   ++run.arithmetic_nodes;

@@ -26,9 +26,7 @@ ALWAYS = [
 def sources_for(ops: Collection[str]) -> set[str]:
     """The files that a program needs to call these structs, relative to `SOURCES`."""
     defining = [x for x in _sources() if any(f"OPREF_DEFINE_OP({op})" in _text(x) for op in ops)]
-    # One table refers to all of these.
-    loops = [x for x in _sources() if Path(x).parent.name == "simd"]
-    return closure([*ALWAYS, *loops, *defining])
+    return closure([*ALWAYS, *defining])
 
 
 def closure(files: Iterable[str]) -> set[str]:

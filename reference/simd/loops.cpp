@@ -1,5 +1,7 @@
 // Each element type's codec, as branch-free scalar code that the compiler vectorises.
 
+#include "simd/loops.h"
+
 #include <type_traits>
 
 #include "simd/lanes.h"
@@ -279,8 +281,19 @@ constexpr Codec codecs[] = {
 };
 static_assert(std::extent_v<decltype(codecs)> == element_traits.size());
 
+void fill(uint64_t word, int64_t bytes, void* to) {
+  const hn::ScalableTag<uint64_t> tag;
+  const auto words = hn::Set(tag, word);
+  for (int64_t done = 0; done < bytes; done += sizeof words) {
+    __builtin_memcpy(static_cast<char*>(to) + done, &words, sizeof words);
+  }
+}
+
 }  // namespace
 
-const Codec* codec_loops() { return codecs; }
+const BasicLoops& basic_loops() {
+  static constexpr BasicLoops loops{codecs, fill};
+  return loops;
+}
 
 }  // namespace opref::simd::OPREF_LEVEL
