@@ -61,10 +61,24 @@ divide(f64([1]), f64([2**-200])) | f64([2**200]) | f64([nan]) | fail
 max_pool(f32([[[3, 3]]]), kernel=[2], strides=[1])[1] | i64([[[0]]]) | i64([[[1]]]) | differs
 max_pool(f32([[[3, 3, 0]]]), kernel=[3], strides=[1])[1] | i64([[[0]]]) | i64([[[2]]]) | fail
 reduce_prod(f32([2**-99, 2**-99, 2**99, 2**99]), [0]) | f32(1) | f32(0) | differs
-multiply(f64([1e100, 1 + 2**-40]), f64(-1)) | f64([-1e100, -1 - 2**-40]) | f64([-MAX, -1]) | fail
+negative(f64([inf, 1e100, 1 + 2**-40])) | f64([-inf, -1e100, -1 - 2**-40])
+  | f64([-MAX, -MAX, -1]) | fail
+softplus(f32([-20, -16])) | f32([2.0611537e-09, 1.1253517e-07])
+  | f32([-1.9073486e-06, 9.536743e-07]) | differs
+softplus(f16([12])) | f16([12]) | f16([inf]) | fail
+round(f32([0.49999997, 8388609]), mode="half_away_from_zero") | f32([0, 8388609])
+  | f32([1, 8388610]) | fail
+floor_mod(i64([16777217, -7]), i64([2, 3])) | i64([1, 2]) | i64([0, 2]) | fail
+fake_quantize(f32([0.5, 1.5, 2.5, 3.5]), 0, 4, 0, 4, levels=5) | f32([0, 2, 2, 4])
+  | f32([1, 2, 3, 4]) | differs
+interpolate(f32([[[RAMP]]]), [6], [3], mode="nearest", shape_calculation_mode="sizes",
+  nearest_mode="round_prefer_ceil") | f32([[[[1, 5, 8, 11, 15, 18]]]])
+  | f32([[[[1, 5, 8, 11, 14, 18]]]]) | pass
+max_pool(pad(f32([[[-1, -2]]]), [0, 0, 1], [0, 0, 1], pad_mode="constant"), kernel=[2],
+  strides=[1])[0] | f32([[[0, -1, 0]]]) | f32([[[-1, -1, -2]]]) | fail
 """
 ROWS = [row.split(" | ") for row in re.sub(r"\n  ", " ", TABLE).strip().splitlines()]
-NAMES = ARRAY_NAMES | {"MAX": 3.4028234663852886e38}
+NAMES = ARRAY_NAMES | {"MAX": 3.4028234663852886e38, "RAMP": list(range(20))}
 
 
 def as_model(call):

@@ -1,7 +1,7 @@
 """ONNX's node tests, as OpenVINO converts them to IR."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -31,6 +31,9 @@ class NodeCase:
             return list(self.inputs.values())
         first = next(iter(self.inputs.values()), None)
         return [self.inputs.get(x.name, first) for x in model.inputs]
+
+    def expecting(self, outputs):
+        return replace(self, expected=list(map(_as_array, outputs)))
 
     def mismatch(self, outputs):
         """How outputs miss ONNX's, at its own tolerances; None if they do not."""
