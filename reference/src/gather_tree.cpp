@@ -3,7 +3,7 @@
 
 #include "opref/reference/codec.h"
 #include "opref/reference/error.h"
-#include "opref/reference/gather.h"
+#include "opref/reference/gather.h"  // IWYU pragma: associated
 #include "opref/reference/parallel.h"
 #include "src/blocks.h"
 #include "src/memory.h"

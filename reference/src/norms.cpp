@@ -10,7 +10,7 @@
 #include "simd/folds.h"
 #include "src/precise.h"
 #include "src/rounding.h"
-#include "src/totals.h"
+#include "src/totals.h"  // IWYU pragma: associated
 
 namespace opref::reference {
 namespace {

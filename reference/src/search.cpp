@@ -3,7 +3,7 @@
 
 #include "opref/reference/codec.h"
 #include "opref/reference/parallel.h"
-#include "opref/reference/sorting.h"
+#include "opref/reference/sorting.h"  // IWYU pragma: associated
 #include "src/blocks.h"
 #include "src/memory.h"
 #include "src/order.h"

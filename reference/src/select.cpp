@@ -1,7 +1,7 @@
 #include <array>
 #include <string>
 
-#include "opref/reference/logic.h"
+#include "opref/reference/logic.h"  // IWYU pragma: associated
 #include "opref/reference/movement.h"
 #include "opref/reference/parallel.h"
 #include "src/block_reader.h"

@@ -2,7 +2,7 @@
 #include "opref/reference/gather.h"
 #include "opref/reference/movement.h"
 #include "opref/reference/parallel.h"
-#include "opref/reference/sorting.h"
+#include "opref/reference/sorting.h"  // IWYU pragma: associated
 #include "src/blocks.h"
 #include "src/order.h"
 

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "opref/reference/codec.h"
-#include "opref/reference/convolution.h"
+#include "opref/reference/convolution.h"  // IWYU pragma: associated
 #include "opref/reference/movement.h"
 #include "src/blocks.h"
 #include "src/copier.h"

@@ -17,7 +17,9 @@ target_include_directories(@name@_model
 
 # This code only calls kernels, so optimising it further would buy nothing but build time.
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
-set_source_files_properties(@name@.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(@name@.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+target_precompile_headers(@name@_model PRIVATE
+  <algorithm> <cmath> <fmt/format.h> <functional> <memory> <optional> <span> <variant> <vector>)
 
 if(PROJECT_IS_TOP_LEVEL)
   add_executable(example_program example/main.cpp)

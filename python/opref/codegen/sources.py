@@ -1,6 +1,7 @@
 """Which of opref's own files some ops need.
 
-A source file is needed if its header is: that is the first of opref's that it includes.
+A source file is needed if its header is: the one of its own name, or the one that it includes with
+the comment `IWYU pragma: associated`.
 """
 
 import re
@@ -11,7 +12,7 @@ from pathlib import Path
 
 SOURCES = Path(__file__).parent.parent / "sources"
 INCLUDE_FOLDERS = ["core/include", "core", "reference/include", "reference"]
-SOURCE_FOLDERS = ["core/src", "reference/src", "reference/simd"]
+SOURCE_FOLDERS = ["core/src", "reference"]
 ALWAYS = [
     "LICENSE",
     "cmake/aarch64.cmake",
@@ -62,5 +63,8 @@ def _includes(file: str) -> list[str]:
 def _sources_by_header() -> dict[str, list[str]]:
     result = defaultdict(list)
     for source in _sources():
-        result[_includes(source)[0]].append(source)
+        marked = re.findall(r'(\w+)\.h" +// IWYU pragma: associated', _text(source))
+        for header in _includes(source):
+            if Path(header).stem in (marked or [Path(source).stem]):
+                result[header].append(source)
     return result
