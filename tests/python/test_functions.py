@@ -93,3 +93,15 @@ def test_integers_of_every_size_are_exact(name):
             for y in exact
         ]
     assert getattr(ops, name)(x).tolist() == wanted
+
+
+@pytest.mark.parametrize("alpha", [0.7, -0.1, 1.5, 1 / 3, 0.5 + 2**-45, 1e30])
+def test_elu_near_zero_where_alpha_gives_near_ties(alpha):
+    random = np.random.default_rng(0)
+    x = np.float32(-random.integers(1, 2**24, 3000) * 2.0 ** random.integers(-170, -50, 3000))
+    x[::2] = -random.integers(2**23, 2**24, 1500) * 2.0 ** random.integers(-85, -55, 1500)
+    with gmpy2.context(precision=512):
+        exact = [alpha * gmpy2.expm1(gmpy2.mpfr(value)) for value in x.tolist()]
+    with gmpy2.ieee(32):
+        wanted = np.float32([float(+y) for y in exact])
+    assert ops.elu(x, alpha).tobytes() == wanted.tobytes()
