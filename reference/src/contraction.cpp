@@ -48,7 +48,6 @@ Labelled Contractor::dense(Tensor tensor, const Labels& labels) const {
   return {std::move(tensor), labels, dense_layout(shape(labels)).strides};
 }
 
-/// `x` with its axes in that order, without a copy if they are already.
 Tensor Contractor::arranged(const Labelled& x, const Labels& order) const {
   const Shape box = shape(order);
   if (x.layout(order).strides == dense_layout(box).strides) return x.tensor.reshaped(box);

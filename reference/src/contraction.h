@@ -44,12 +44,14 @@ class Contractor {
 
   Shape shape(const Labels& labels) const;
 
+  /// `x` with its axes in that order, without a copy if they are already.
+  Tensor arranged(const Labelled& x, const Labels& order) const;
+
   /// The result, dense in the order of `output`. Each step rounds or wraps to `type`.
   Tensor contract(std::vector<Labelled> operands, const Labels& output, ElementType type) const;
 
  private:
   Labelled dense(Tensor tensor, const Labels& labels) const;
-  Tensor arranged(const Labelled& x, const Labels& order) const;
   Labelled summed(const Labelled& x, const Labels& kept, ElementType type) const;
   Labelled multiplied(const Labelled& a, const Labelled& b, const Labels& kept,
                       ElementType type) const;

@@ -6,10 +6,8 @@
 #include "opref/reference/codec.h"
 #include "opref/reference/convert.h"
 #include "opref/reference/movement.h"
-#include "opref/reference/parallel.h"
-#include "src/blocks.h"
 #include "src/contraction.h"
-#include "src/rounding.h"
+#include "src/settled_contraction.h"
 
 namespace opref::reference {
 namespace {
@@ -38,20 +36,24 @@ std::span<double> doubles(Tensor& tensor) {
 /// what the plain sum of all products gives.
 class SteppedSum {
  public:
-  SteppedSum(Contractor contractor, std::vector<Labelled> operands, Labels output, Labels inner)
+  SteppedSum(Contractor contractor, std::vector<Labelled> operands, Labels output,
+             const Labels& inner)
       : contractor_(std::move(contractor)),
         operands_(std::move(operands)),
-        output_(std::move(output)),
-        inner_(std::move(inner)) {
-    for (const int64_t extent : contractor_.shape(inner_)) terms_ *= static_cast<double>(extent);
-    for (Labelled& operand : operands_)
+        output_(std::move(output)) {
+    for (const int64_t extent : contractor_.shape(inner)) terms_ *= static_cast<double>(extent);
+    for (Labelled& operand : operands_) {
       operand.tensor = converted(operand.tensor, ElementType::f64);
+    }
   }
 
   /// The sums, to be rounded to `type`. Those of two operands are settled.
   Tensor compute(ElementType type) const {
     Tensor sums = contractor_.contract(operands_, output_, ElementType::f64);
-    if (operands_.size() == 2 && type != ElementType::f64) settle_all(type, doubles(sums));
+    if (operands_.size() == 2 && type != ElementType::f64) {
+      settle_contraction(contractor_, operands_[0], operands_[1], output_,
+                         on([](double x) { return std::abs(x); }), type, doubles(sums));
+    }
     if (terms_ > 0x1p53) return sums;  // Double can no longer count the terms.
     if (std::ranges::any_of(doubles(sums), [](double y) { return std::isinf(y); })) {
       mend_infinities(doubles(sums));
@@ -92,61 +94,9 @@ class SteppedSum {
     }
   }
 
-  /// The additions that a term of two operands can pass through: the lengths of the three sums.
-  double additions() const {
-    const auto length = [&](bool in_first, bool in_second) {
-      const auto belongs = [&](int label) {
-        return has(operands_[0].labels, label) == in_first &&
-               has(operands_[1].labels, label) == in_second;
-      };
-      return static_cast<double>(element_count(contractor_.shape(filtered(inner_, belongs))));
-    };
-    return length(true, false) + length(false, true) + length(true, true);
-  }
-
-  void settle_all(ElementType type, std::span<double> sums) const {
-    const Tensor magnitudes = on([](double x) { return std::abs(x); });
-    const double error = (additions() + 4) * 1.001 * unit_roundoff;
-    parallel_for(std::ssize(sums), 1, [&](int64_t begin, int64_t end) {
-      for_each_block(begin, end, [&](int64_t first, int64_t count) {
-        Block<int32_t> undecided;
-        const int64_t found = find_undecided(type, &sums[first], magnitudes.data<double>() + first,
-                                             error, count, undecided.data());
-        for (const int32_t i : std::span(undecided).first(found)) {
-          sums[first + i] = settled(type, first + i);
-        }
-      });
-    });
-  }
-
-  double settled(ElementType type, int64_t index) const {
-    const Shape box = contractor_.shape(inner_);
-    const Shape positions = contractor_.shape(output_);
-    const auto terms_of = [&](const Labelled& operand) {
-      Layout layout = operand.layout(inner_);
-      layout.offset = operand.layout(output_).locate(index, positions);
-      return layout;
-    };
-    const Layout a = terms_of(operands_[0]);
-    const Layout b = terms_of(operands_[1]);
-    const auto source = [&](int64_t first, int64_t count, double* terms) {
-      for (int64_t done = 0; done < count;) {
-        const double* x = operands_[0].tensor.data<double>() + a.locate(first + done, box);
-        const double* y = operands_[1].tensor.data<double>() + b.locate(first + done, box);
-        const int64_t run = std::min(count - done, box.back() - (first + done) % box.back());
-        for (int64_t k = 0; k < run; ++k) {
-          terms[done++] = x[k * a.strides.back()] * y[k * b.strides.back()];
-        }
-      }
-      poll_interrupt();
-    };
-    return settled_sum(element_count(box), source, type);
-  }
-
   Contractor contractor_;
   std::vector<Labelled> operands_;
   Labels output_;
-  Labels inner_;
   double terms_ = 1;
 };
 

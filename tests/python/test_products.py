@@ -108,6 +108,24 @@ def test_einsum_of_two_rounds_correctly_through_its_steps():
     assert_same(ops.einsum([a, b], "ix,jy->ij"), ops.matmul(*spread, transpose_b=True))
 
 
+def test_einsum_does_not_multiply_out_long_sums_that_cancel():
+    random = np.random.default_rng(0)
+    a, b = np.float32(random.standard_normal((2, 300_000)))
+    b = np.concatenate([b, np.float32([3]), -b])
+    assert_same(ops.einsum([a, b], "i,j->i"), 3 * a)
+    assert ops.einsum([b, b], "i,j->") == 9
+
+
+def test_einsum_condenses_sums_of_any_range():
+    random = np.random.default_rng(0)
+    a, b = np.float32(random.standard_normal((2, 3, 4, 70)) * 2.0 ** random.integers(-140, -20, 70))
+    a[..., :4] = [1e30, -1e30, 1, 0]
+    a[0, 0, :8], b[0, 0] = [3e38] * 7 + [-3e38], [1e-3, -1e-3] + [1e-44] * 68
+    a[2, 1, 5] = np.nan
+    spread = np.repeat(a, 70, axis=2).reshape(3, -1), np.tile(b, 70).reshape(3, -1)
+    assert_same(ops.einsum([a, b], "isx,jsy->ij"), ops.matmul(*spread, transpose_b=True))
+
+
 @pytest.mark.parametrize("shape", [(150, 150), (9, 17, 17)])
 def test_large_inverse(shape):
     data = np.random.default_rng(0).standard_normal(shape)
