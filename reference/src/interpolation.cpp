@@ -215,11 +215,8 @@ class Resizer {
                    : std::ranges::find(passes_, lead_, &Pass::axis)->sources(rows);
     const int64_t source_row = data_->extent(lead_ + 1, data_->rank());
     const int64_t row = out_->extent(lead_ + 1, out_->rank());
-    const int64_t room =
-        planes * std::max(source_rows.count, rows.count) * std::max(source_row, row);
-    Scratch<double> values(room);
-    Scratch<double> results(room);
     int64_t size = planes * source_rows.count * source_row;
+    Scratch<double> values(size);
     load(*data_, (plane * data_->shape()[lead_] + source_rows.first) * source_row, size,
          values.data());
 
@@ -227,8 +224,10 @@ class Resizer {
       const size_t axis = pass.axis();
       const auto from = axis == lead_ ? source_rows : Progression{0, 1, data_->shape()[axis]};
       const auto to = axis == lead_ ? rows : Progression{0, 1, out_->shape()[axis]};
-      pass.apply(values.data(), from, to, size / from.count / pass.length(), results.data());
-      size = size / from.count * to.count;
+      const int64_t lines = size / from.count;
+      size = lines * to.count;
+      Scratch<double> results(size);
+      pass.apply(values.data(), from, to, lines / pass.length(), results.data());
       std::swap(values, results);
     }
 

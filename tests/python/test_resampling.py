@@ -169,6 +169,12 @@ def test_bands_agree_with_a_matrix_for_each_axis(mode, shape, sizes, axes):
     np.testing.assert_allclose(resize(x, sizes, mode, axes), expected, rtol=0, atol=1e-13)
 
 
+def test_memory_is_not_the_product_of_a_shrinking_and_a_growing_axis():
+    x = np.arange(2**19, dtype=np.float32)[:, None]
+    y = resize(x, [2, 2**19], "linear_onnx", coordinate_transformation_mode="align_corners")
+    assert_same(y, x[[0, -1]].repeat(2**19, axis=1))
+
+
 @pytest.mark.parametrize("mode", ["linear_onnx", "cubic", "bilinear_pillow"])
 @pytest.mark.parametrize("offset", [0, 2**30, 2**62])
 def test_integer_ties_are_exact(mode, offset):
