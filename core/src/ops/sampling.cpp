@@ -27,12 +27,14 @@ void match_positions(const Operand& operand, std::string_view name, Dimension ch
 
 }  // namespace
 
-Types v9::GridSample::infer(Operands in) {
+Types v9::GridSample::infer(Operands in) const {
   const PartialShape data = four_axes(in[0], "data");
   const PartialShape grid = four_axes(in[1], "grid");
   require(grid[3].contains(2), "C2", "the grid has shape {}, but its last extent must be 2", grid);
   const Dimension images = require(intersect(data[0], grid[0]), "C3",
                                    "there are {} images, but {} grids", data[0], grid[0]);
+  require(in[0].type.element != ElementType::boolean || mode == reference::GridFilter::nearest,
+          "C4", "booleans can be sampled only in the mode nearest");
   return {PartialShape{images, data[1], grid[1], grid[2]}};
 }
 

@@ -18,8 +18,8 @@ namespace v9 {
 
 /// Samples images at the places that a grid lists. @see GridSample_9.md
 struct GridSample {
-  static constexpr Signature signature{"GridSample-9",
-                                       "(data: T, grid: f32|float) -> (output: T), T: numeric"};
+  static constexpr Signature signature{
+      "GridSample-9", "(data: T, grid: f32|float) -> (output: T), T: numeric|boolean"};
   static constexpr Accuracy accuracy = Accuracy::composite;
 
   bool align_corners = false;
@@ -31,7 +31,7 @@ struct GridSample {
     visit("mode", mode);
     visit("padding_mode", padding_mode);
   }
-  static Types infer(Operands in);
+  Types infer(Operands in) const;
   void evaluate(Inputs in, Outputs out) const;
 
   /// The attributes, as the kernel takes them.

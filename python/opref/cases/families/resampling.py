@@ -120,7 +120,8 @@ def grid_sample(_: Schema) -> Iterator[Layout]:
 
     yield Layout(
         "batch", (2, 2, 5, 9), grid(1.2, shape=(2, 3, 3)), align_corners=True, mode="bicubic"
-    )
+    ).only("numeric")
+    yield Layout("mask", IMAGE, grid(1.4), mode="nearest").only("boolean")
     modes, paddings = ["bilinear", "bicubic", "nearest"], ["zeros", "border", "reflection"]
     for i, (mode, padding) in enumerate(itertools.product(modes, paddings)):
         places = grid(5.5 if padding == "reflection" else 1.4)
