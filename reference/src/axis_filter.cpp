@@ -6,6 +6,7 @@
 
 #include "src/integer_rounder.h"
 #include "src/taps.h"
+#include "src/whole.h"
 
 namespace opref::reference {
 namespace {
@@ -23,8 +24,6 @@ Fraction scale_of(const ResizedAxis& axis) {
   while (std::ldexp(axis.scale, shift) != std::floor(std::ldexp(axis.scale, shift))) ++shift;
   return {static_cast<int64_t>(std::ldexp(axis.scale, shift)), Big{1} << shift};
 }
-
-Big floor_div(Big a, Big b) { return (a >= 0 ? a : a - b + 1) / b; }
 
 /// The quotient of two integers that are not negative.
 template <class Number>

@@ -6,7 +6,7 @@
 
 #include "opref/reference/codec.h"
 #include "src/blocks.h"
-#include "src/taps.h"
+#include "src/whole.h"
 
 namespace opref::reference {
 namespace {

@@ -6,6 +6,7 @@
 #include "opref/reference/codec.h"
 #include "opref/reference/parallel.h"
 #include "src/blocks.h"
+#include "src/whole.h"
 
 namespace opref::reference {
 namespace {
@@ -45,9 +46,6 @@ class Retrier {
   ElementType type_;
   std::unordered_map<double, uint64_t> known_;
 };
-
-/// The nearest integer, for a magnitude below 2^51.
-double nearest_whole(double value) { return (value + 0x1.8p52) - 0x1.8p52; }
 
 /// Whether double's few ULP leave the nearest 64-bit integer open.
 bool is_undecided(double y) {

@@ -97,8 +97,9 @@ uint64_t settle_integer(ElementType type, FunctionRef<Precise()> compute) {
     const uint64_t nearest = nearest_integer(type, result);
     if (mpfr_regular_p(result.get()) == 0) return nearest;
     const Precise error = shifted(result, unreliable_bits - precision);
-    if (nearest_integer(type, result - error) == nearest_integer(type, result + error))
+    if (nearest_integer(type, result - error) == nearest_integer(type, result + error)) {
       return nearest;
+    }
   }
   throw std::logic_error("a formula lies halfway between two integers");
 }

@@ -8,6 +8,7 @@
 #include "opref/reference/tensor.h"
 #include "simd/taps.h"
 #include "src/memory.h"
+#include "src/whole.h"
 
 /// @file
 /// What all ops that sample between pixels share: exact coordinates, the filters' weights, and a
@@ -33,9 +34,6 @@ Number outer_cubic(const Number& t, const Number& rest, double a) {
   return a * t * rest * rest;
 }
 /// @}
-
-/// The nearest whole number, ties to even, of a value below 2^51 in size.
-inline double nearest_whole(double value) { return value + 0x1.8p52 - 0x1.8p52; }
 
 /// A place along an axis, without rounding: (`halves` + `rest` + `dust`) / 2.
 class Coordinate {

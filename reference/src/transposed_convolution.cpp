@@ -10,6 +10,7 @@
 #include "opref/reference/movement.h"
 #include "src/blocks.h"
 #include "src/copier.h"
+#include "src/whole.h"
 
 namespace opref::reference {
 namespace {
@@ -20,10 +21,6 @@ struct Stretch {
   Progression taps;   ///< From last to first, so that the data under them ascends.
   WindowAxis window;  ///< Of the plain convolution.
 };
-
-int64_t floor_div(int64_t value, int64_t divisor) {
-  return value / divisor - (value % divisor < 0 ? 1 : 0);
-}
 
 std::vector<Stretch> stretches_of(const WindowAxis& axis, int64_t inputs, int64_t outputs) {
   // Taps that are `period` apart reach the same outputs, from elements that are `gap` apart.
