@@ -43,19 +43,16 @@ def negation_for_minus_one(function, a, b, **attributes):
     return torch.where(b == -1, -a, function(a, torch.where(b == -1, 1, b), **attributes))
 
 
-def product_in_f32(function, x, axes, **attributes):
-    is_narrow = x.dtype in {torch.float16, torch.bfloat16}
-    return function(x.float() if is_narrow else x, axes, **attributes).to(x.dtype)
+def in_f32(function, x, *others, **attributes):
+    """Widens a 16-bit `x`, and the other inputs of its type."""
+    if x.dtype not in {torch.float16, torch.bfloat16}:
+        return function(x, *others, **attributes)
+    inputs = [y.float() if y.dtype == x.dtype else y for y in (x, *others)]
+    return function(*inputs, **attributes).to(x.dtype)
 
 
 def volume_in_f32(function, x, output_shape):
-    is_narrow = x.ndim == 5 and x.dtype in {torch.float16, torch.bfloat16}
-    return function(x.float() if is_narrow else x, output_shape).to(x.dtype)
-
-
-def softsign_in_f32(function, x):
-    is_narrow = x.dtype in {torch.float16, torch.bfloat16}
-    return function(x.float() if is_narrow else x).to(x.dtype)
+    return in_f32(function, x, output_shape) if x.ndim == 5 else function(x, output_shape)
 
 
 def identity_at_zero(function, x, slope):
@@ -71,13 +68,7 @@ def nans_redone_in_f32(function, x, filters, **attributes):
     y = function(x, filters, **attributes)
     if y.dtype != torch.bfloat16:
         return y
-    return torch.where(y.isnan(), function(x.float(), filters.float(), **attributes).to(y.dtype), y)
-
-
-def windows_added_in_f32(function, x, filters, *shape, **attributes):
-    if x.dtype not in {torch.float16, torch.bfloat16}:
-        return function(x, filters, *shape, **attributes)
-    return function(x.float(), filters.float(), *shape, **attributes).to(x.dtype)
+    return torch.where(y.isnan(), in_f32(function, x, filters, **attributes), y)
 
 
 def nan_for_nan(function, x):
@@ -85,9 +76,9 @@ def nan_for_nan(function, x):
 
 
 def coordinates_in_f32(function, data, grid, **attributes):
-    if data.dtype not in {torch.float16, torch.bfloat16} or grid.dtype != data.dtype:
+    if grid.dtype != data.dtype:
         return function(data, grid, **attributes)
-    return function(data.float(), grid.float(), **attributes).to(data.dtype)
+    return in_f32(function, data, grid, **attributes)
 
 
 def counted_in_python(_, start, stop, step):
@@ -107,9 +98,9 @@ FAULTS = [
     Fault("SpaceToDepth-1", ["SpaceToDepth-1/*/empty*"], reshaped_when_empty),
     Fault("Clamp-1", ["Clamp-1/u64/beyond_type*"], without_a_huge_bound),
     Fault("Divide-1", ["Divide-1/i*/pythondiv_false*/limits"], negation_for_minus_one),
-    Fault("ReduceProd-1", ["*ReduceProd-1*"], product_in_f32),
+    Fault("ReduceProd-1", ["*ReduceProd-1*"], in_f32),
     Fault("AdaptiveAvgPool-8", ["*AdaptiveAvgPool-8*"], volume_in_f32),
-    Fault("SoftSign-9", ["*SoftSign-9*"], softsign_in_f32),
+    Fault("SoftSign-9", ["*SoftSign-9*"], in_f32),
     Fault("GridSample-9", ["GridSample-9/*"], coordinates_in_f32),
     Fault("PReLU-1", ["PReLU-1/*/infinity"], identity_at_zero),
     Fault(
@@ -120,7 +111,7 @@ FAULTS = [
         for op in ("Convolution-1", "GroupConvolution-1")
     ),
     *(
-        Fault(op, [f"{op}/*"], windows_added_in_f32)
+        Fault(op, [f"{op}/*"], in_f32)
         for op in ("ConvolutionBackpropData-1", "GroupConvolutionBackpropData-1")
     ),
     Fault("Range-1", ["Range-1/i64/whole_span*"], counted_in_python),
