@@ -32,8 +32,12 @@ struct pybind11::detail::type_caster<opref::Tensor> {
   PYBIND11_TYPE_CASTER(opref::Tensor, const_name("numpy.typing.NDArray[typing.Any]"));
 
   bool load(handle source, bool /*convert*/) {
-    if (!isinstance<array>(source)) return false;
-    value = opref::python::to_tensor(reinterpret_borrow<array>(source));
+    // NumPy turns an array of rank 0 into a scalar in almost any operation.
+    if (!isinstance<array>(source) &&
+        !isinstance(source, module_::import("numpy").attr("generic"))) {
+      return false;
+    }
+    value = opref::python::to_tensor(array::ensure(source));
     return true;
   }
   static handle cast(opref::Tensor tensor, return_value_policy /*policy*/, handle /*parent*/) {

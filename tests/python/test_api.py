@@ -213,3 +213,7 @@ def test_an_unknown_instruction_set_is_refused():
         f'OPREF_ISA is "z80", but this CPU runs {", ".join(_core.supported_isas())}'
         in result.stderr
     )
+
+
+def test_a_numpy_scalar_is_a_tensor_of_rank_0():
+    assert_same(opref._core.convert(np.float64(1.5), "f32"), np.array(1.5, np.float32))
