@@ -80,8 +80,6 @@ def test_an_error_model_is_centred_on_the_kernel(op):
         neighbours = [np.asarray(np.nextafter(y, side)) for side in np.float32([-np.inf, np.inf])]
         verdicts = [opref.check(model, case.inputs, [x]) for x in neighbours]
         exact = np.isin(y, [0, 1]).sum()  # Empty sums and products allow neither.
-        if op == "ReduceL2-4" and case.label.layout == "no_axes":
-            exact = y.size  # Nor does the identity.
         assert sum(verdict.failing for verdict in verdicts) <= y.size + exact, case.name
 
 

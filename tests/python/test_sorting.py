@@ -17,7 +17,8 @@ from support import assert_same, f32
 
 # Each row: the call, a plugin's result, and the verdict on that.
 TABLE = """
-reduce_l1(f32([1, -2]), i64([])) | f32([1, 2]) | fail
+reduce_l1(f32([1, -2]), i64([])) | f32([1, -2]) | fail
+reduce_l2(f32([1, -2]), i64([])) | f32([1, -2]) | fail
 reduce_l1(f32([1, -2]), [0]) | f32(-1) | fail
 reduce_l2(f32([3e20, 4e20]), [0]) | f32(inf) | differs
 reduce_l2(f32([3e-30, 4e-30]), [0]) | f32(0) | differs

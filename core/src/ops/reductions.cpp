@@ -113,15 +113,14 @@ void ReduceLogicalOr::evaluate(Inputs in, Outputs out) { ReduceMax::evaluate(in,
 
 }  // namespace v1
 
-// With no axes a norm is the identity, as a sum is, and not the absolute value.
 namespace v4 {
 
 void ReduceL1::evaluate(Inputs in, Outputs out) {
-  (in[1].size() == 0 ? reference::reduce_sum : reference::reduce_l1)(in[0], axes_of(in), out[0]);
+  reference::reduce_l1(in[0], axes_of(in), out[0]);
 }
 
 void ReduceL2::evaluate(Inputs in, Outputs out) {
-  (in[1].size() == 0 ? reference::reduce_sum : reference::reduce_l2)(in[0], axes_of(in), out[0]);
+  reference::reduce_l2(in[0], axes_of(in), out[0]);
 }
 
 }  // namespace v4

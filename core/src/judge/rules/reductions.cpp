@@ -55,7 +55,6 @@ bool carry_norm(const Application& norm, Balls& out) {
 
 /// The root halves the relative error of the squares and their sum, each of which may be stored.
 Tensor norm_error(const Application& op, const Ball& result) {
-  if (op.in()[1].center.size() == 0) return filled(result.shape(), 0);
   const ElementType compute = op.compute_type();
   const double summed = unit_roundoff(op.profile().accumulator_type(result.type));
   const double stored = std::max({unit_roundoff(compute), unit_roundoff(result.type),
@@ -68,7 +67,6 @@ Tensor norm_error(const Application& op, const Ball& result) {
 
 /// The squares may overflow or underflow where the norm does not.
 void open_squares(const Application& norm, Balls& out) {
-  if (norm.in()[1].center.size() == 0) return;
   Ball& y = out[0];
   if (!is_real(y.type)) {
     open_integer_fractions(norm, out);

@@ -39,9 +39,8 @@ def product(x: Tensor, dims: list[int], keepdim: bool) -> Tensor:
 
 
 def norm(order: int) -> Function:
-    return reduction(
-        on_floats(lambda x, dims, keepdim: torch.linalg.vector_norm(x, order, dims, keepdim))
-    )
+    reduce = reduction(lambda x, dims, keepdim: torch.linalg.vector_norm(x, order, dims, keepdim))
+    return on_floats(lambda x, axes, keep_dims: reduce(x.abs(), axes, keep_dims=keep_dims))
 
 
 OPS: dict[str, Function] = {
