@@ -1,15 +1,37 @@
 #include "opref/reference/logic.h"
 
 #include <algorithm>
+#include <string>
 
+#include "opref/reference/parallel.h"
 #include "simd/formulas/logic.h"
 #include "src/elementwise.h"
+#include "src/layout.h"
 
 namespace opref::reference {
+namespace {
 
-void equal(const Tensor& a, const Tensor& b, Tensor& out) { apply<formula::Equal>(out, a, b); }
+void compare_strings(const Tensor& a, const Tensor& b, bool if_equal, Tensor& out) {
+  const Layout left = broadcast_layout(a.shape(), out.shape());
+  const Layout right = broadcast_layout(b.shape(), out.shape());
+  parallel_for(out.size(), 20, [&](int64_t begin, int64_t end) {
+    for (int64_t i = begin; i < end; ++i) {
+      const bool is_equal = a.data<std::string>()[left.locate(i, out.shape())] ==
+                            b.data<std::string>()[right.locate(i, out.shape())];
+      out.data<uint8_t>()[i] = is_equal == if_equal ? 1 : 0;
+    }
+  });
+}
+
+}  // namespace
+
+void equal(const Tensor& a, const Tensor& b, Tensor& out) {
+  if (a.type() == ElementType::string) return compare_strings(a, b, true, out);
+  apply<formula::Equal>(out, a, b);
+}
 
 void not_equal(const Tensor& a, const Tensor& b, Tensor& out) {
+  if (a.type() == ElementType::string) return compare_strings(a, b, false, out);
   apply<formula::NotEqual>(out, a, b);
 }
 

@@ -137,6 +137,9 @@ OneHot-1 | one_hot([-1, 0], 2, 1.0, 0.0, 0) | f32([[0, 1], [0, 1]]) | fail
 OneHot-1 | one_hot(u64([2**64 - 1]), 2, 1.0, 0.0, 1) | f32([[0, 1]]) | fail
 OneHot-16 | one_hot([-1], 2, 1.0, 0.0, 1) | f32([[0, 1]]) | fail
 Eye-9 | eye(1, 2, 1, output_type="f32") | f32([[0, 1.0000001]]) | fail
+Equal-1 | equal(string(["a", "b"]), string("a")) | boolean([1, 0]) | pass
+Equal-1 | equal(string(["a", "b"]), string("a")) | boolean([1, 1]) | fail
+NotEqual-1 | not_equal(string(["a", "b"]), string("a")) | boolean([0, 0]) | fail
 """
 
 
@@ -157,6 +160,16 @@ def test_an_index_in_doubt_opens_only_its_own_line():
     for first in ([0, 1, 0], [0, 0, 1]):
         assert opref.check(model, inputs, [f32([first, [0, 1, 0]])]).outcome != "fail"
     assert opref.check(model, inputs, [f32([[0, 0, 1], [1, 0, 0]])]).outcome != "pass"
+
+
+def test_an_open_string_opens_only_its_own_comparison():
+    indices = opref.parameter("i64", [2])
+    words = np.array(["a", "b"], opref.dtype("string"))
+    model = opref.Model([ops.equal(opref.opset7.gather(words, indices, 0), words)], [indices])
+    inputs = [np.int64([5, 1])]
+    for first in (False, True):
+        assert opref.check(model, inputs, [np.array([first, True])]).outcome == "pass"
+        assert opref.check(model, inputs, [np.array([first, False])]).outcome == "fail"
 
 
 def test_rounding_errors_move_with_the_blocks():

@@ -7,13 +7,17 @@ namespace opref {
 
 namespace v1 {
 
-/// The ports of every comparison.
+/// The ports of the two comparisons that need no order.
+inline constexpr std::string_view equality_ports =
+    "(a: T, b: T) -> (output: boolean), T: numeric|boolean|string";
+
+/// The ports of the other comparisons.
 inline constexpr std::string_view comparison_ports =
     "(a: T, b: T) -> (output: boolean), T: numeric|boolean";
 
 /// a == b. @see Equal_1.md
 struct Equal : Binary<reference::equal> {
-  static constexpr Signature signature{"Equal-1", comparison_ports};
+  static constexpr Signature signature{"Equal-1", equality_ports};
   static constexpr Accuracy accuracy = Accuracy::exact;
 
   Intervals bounds(Operands in) const;
@@ -21,7 +25,7 @@ struct Equal : Binary<reference::equal> {
 
 /// a != b. @see NotEqual_1.md
 struct NotEqual : Binary<reference::not_equal> {
-  static constexpr Signature signature{"NotEqual-1", comparison_ports};
+  static constexpr Signature signature{"NotEqual-1", equality_ports};
   static constexpr Accuracy accuracy = Accuracy::exact;
 
   Intervals bounds(Operands in) const;

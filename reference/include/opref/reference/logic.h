@@ -7,7 +7,8 @@
 
 namespace opref::reference {
 
-/// Exact comparisons. As in IEEE 754, -0 equals +0, and only `not_equal` holds of a NaN.
+/// Exact comparisons. As in IEEE 754, -0 equals +0, and only `not_equal` holds of a NaN. The
+/// first two also compare strings, byte by byte.
 /// @{
 void equal(const Tensor& a, const Tensor& b, Tensor& out);
 void not_equal(const Tensor& a, const Tensor& b, Tensor& out);
