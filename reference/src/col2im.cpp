@@ -29,10 +29,11 @@ int64_t window_count(const WindowAxis& axis, int64_t extent) {
   return travel < 0 ? 0 : travel / axis.stride + 1;
 }
 
+/// Taps land only on pixels that are a multiple of this apart.
+int64_t spacing(const WindowAxis& axis) { return std::gcd(axis.stride, axis.dilation); }
+
 /// Taps can meet only if they are a multiple of this apart.
-int64_t period(const WindowAxis& axis) {
-  return axis.stride / std::gcd(axis.stride, axis.dilation);
-}
+int64_t period(const WindowAxis& axis) { return axis.stride / spacing(axis); }
 
 std::vector<Landing> landings(const WindowAxis& axis, int64_t extent) {
   std::vector<Landing> result;
@@ -115,19 +116,43 @@ void sum_layers(const Tensor& stack, int64_t elements, Tensor& out, int64_t orig
 
 void clear(Tensor& tensor) { std::memset(tensor.data(), 0, tensor.byte_size()); }
 
+/// Sums an image of those pixels alone, so that no layer has room for the others.
+void sum_spaced_pixels(const Tensor& data, Window window, Tensor& out) {
+  clear(out);
+  Shape shape = out.shape();
+  Layout target = dense_layout(shape);
+  for (const size_t i : {0, 1}) {
+    const WindowAxis axis = window[i];
+    const size_t at = out.rank() - 2 + i;
+    const int64_t step = spacing(axis);
+    const int64_t first = ceil_div(axis.pad_begin, step);
+    const int64_t end = ceil_div(axis.pad_begin + shape[at], step);
+    if (first == end) return;
+    const int64_t padded = ceil_div(axis.pad_begin + shape[at] + axis.pad_end, step);
+    window[i] = {axis.taps, axis.stride / step, axis.dilation / step, first, padded - end};
+    shape[at] = end - first;
+    target.offset += (first * step - axis.pad_begin) * target.strides[at];
+    if (shape[at] > 1) target.strides[at] *= step;
+  }
+  Tensor sums(out.type(), shape);
+  col2im(data, window, sums);
+  copy_box(shape, sums, dense_layout(shape), out, target);
+}
+
 }  // namespace
 
 int64_t overlap(const WindowAxis& axis, int64_t extent) {
   const int64_t taps = ceil_div(axis.taps, period(axis));
   if (axis.dilation == 0) return taps;
   // From one tap on a pixel to the next, the window moves back by this many.
-  const int64_t back = axis.dilation / std::gcd(axis.stride, axis.dilation);
+  const int64_t back = axis.dilation / spacing(axis);
   return std::clamp<int64_t>(ceil_div(window_count(axis, extent), back), 1, taps);
 }
 
 void col2im(const Tensor& data, const Window& window, Tensor& out) {
   if (out.size() == 0) return;
   if (data.size() == 0) return clear(out);
+  if (spacing(window[0]) > 1 || spacing(window[1]) > 1) return sum_spaced_pixels(data, window, out);
   const Layering layering(data, window, out.shape()[out.rank() - 2], out.shape().back());
   const int64_t pixels = layering.pixels();
   const int64_t images = out.size() / pixels;

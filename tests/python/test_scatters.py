@@ -192,6 +192,12 @@ def test_col2im_adds_each_tap(seed):
     assert_same(y, image[:, begin[0] : begin[0] + size[0], begin[1] : begin[1] + size[1]])
 
 
+def test_col2im_needs_no_memory_for_the_pixels_that_no_tap_reaches():
+    taps = np.ones((1000 * 1000, 1), np.float32)
+    [image] = ops.col2im(taps, [1000, 1000], [1000, 1000], [1000, 1000], [0, 0])
+    assert (image[0, 0], np.count_nonzero(image)) == (1e6, 1)
+
+
 def test_batches_of_a_beam_search_are_independent():
     random = np.random.default_rng(0)
     ids, parents = random.integers(30, size=(20, 150, 7)), random.integers(7, size=(20, 150, 7))
