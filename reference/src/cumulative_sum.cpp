@@ -122,8 +122,9 @@ void sum_reals(const Tensor& data, const Panel& panel, Tensor& out) {
   const auto note_open_lines = [&](const double* values, int64_t count) {
     Block<double> errors;
     Block<int32_t> open;
-    for (int64_t i = 0; i < count; ++i)
+    for (int64_t i = 0; i < count; ++i) {
       errors[i] = 2 * lost + 4 * unit_roundoff * std::abs(values[i]);
+    }
     const int64_t found = find_undecided(out.type(), values, errors.data(), 1, count, open.data());
     for (const int32_t i : std::span(open).first(found)) is_open.set(i % width);
   };

@@ -108,8 +108,9 @@ void backtrack(const Tensor& ids, const Tensor& parents, const Tensor& lengths, 
 void gather_tree(const Tensor& ids, const Tensor& parents, const Tensor& lengths,
                  const Tensor& end_token, Tensor& out) {
   if (out.size() == 0) return;
-  if (is_real(ids.type()))
+  if (is_real(ids.type())) {
     return backtrack(ids, parents, lengths, element<double>(end_token, 0), out);
+  }
   backtrack(ids, parents, lengths, element<uint64_t>(end_token, 0), out);
 }
 

@@ -165,8 +165,9 @@ RowGroups group_rows(std::span<const int64_t> targets, int64_t first_row) {
   }
   if (highest < 0) return {};
   const auto least = static_cast<int64_t>(lowest);
-  if ((highest - least) / sparse_span > std::ssize(targets))
+  if ((highest - least) / sparse_span > std::ssize(targets)) {
     return group_by_sorting(targets, first_row);
+  }
   return group_by_counting(targets, first_row, least, highest - least + 1);
 }
 

@@ -18,8 +18,9 @@ using KeyLoader = void (*)(const Tensor& tensor, int64_t first, int64_t count, K
 void load_mixed_keys(const Tensor& tensor, int64_t first, int64_t count, long double* keys) {
   constexpr long double far = std::numeric_limits<long double>::max();
   load_exactly(tensor, first, count, keys);
-  for (long double& key : std::span(keys, count))
+  for (long double& key : std::span(keys, count)) {
     key = std::isnan(key) ? HUGE_VALL : std::min(key, far);
+  }
 }
 
 /// Bisects for a block of values at once, so that no step waits for the one before or branches.

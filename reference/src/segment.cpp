@@ -13,8 +13,9 @@ void segment_max(const Tensor& data, const Tensor& ids, double fill, Tensor& out
   std::vector<int64_t> targets = to_indices(ids);
   int64_t least = 0;
   for (size_t i = 0; i < targets.size(); ++i) {
-    if (targets[i] < least)
+    if (targets[i] < least) {
       throw Error("segment id {} at element [{}] is below {}", targets[i], i, least);
+    }
     least = targets[i];
     if (targets[i] >= segments) targets[i] = -1;
   }

@@ -34,8 +34,9 @@ void pack_strings(const Tensor& begins, const Tensor& ends, const Tensor& symbol
 
 int64_t symbol_count(const Tensor& strings) {
   size_t count = 0;
-  for (const std::string& text : std::span(strings.data<std::string>(), strings.size()))
+  for (const std::string& text : std::span(strings.data<std::string>(), strings.size())) {
     count += text.size();
+  }
   if (count > highest_integer(ElementType::i32)) {
     throw Error("the strings have {} bytes, but an i32 must count them", count);
   }
@@ -52,8 +53,9 @@ void unpack_strings(const Tensor& strings, Tensor& begins, Tensor& ends, Tensor&
     ends.data<int32_t>()[i] = offset;
   }
   parallel_for(strings.size(), nanoseconds_per_string, [&](int64_t begin, int64_t end) {
-    for (int64_t i = begin; i < end; ++i)
+    for (int64_t i = begin; i < end; ++i) {
       std::ranges::copy(texts[i], symbols.data<char>() + starts[i]);
+    }
   });
 }
 

@@ -79,8 +79,9 @@ Tensor best_of_rows(const Tensor& rows, int64_t k, Ranking ranking) {
       load_keys(rows, first, count, keys.data());
       for (int64_t done = 0; done < count;) {
         const int64_t size = std::min(count - done, length - index);
-        for (int64_t i = 0, at = index; i < size; ++i)
+        for (int64_t i = 0, at = index; i < size; ++i) {
           selector.offer(keys[done + i] ^ flip, at + i);
+        }
         done += size;
         index += size;
         if (index < length) break;
