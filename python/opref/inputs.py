@@ -1,6 +1,5 @@
 """Made-up inputs that suit real models."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -9,6 +8,7 @@ import numpy as np
 from opref import _core, arrays
 from opref._core import Error
 from opref.arrays import Array
+from opref.index_ranges import IndexRange, index_ranges
 from opref.model import Model, TensorInfo, Tensors, by_position
 
 SHARED_SIZES = [16, 224, 64, 8, 1]
@@ -43,22 +43,21 @@ def make_inputs(model: Model, given: Tensors | None = None, seed: int = 0) -> li
     if len(known) == len(infos):
         return [MadeInput(info, known[i]) for i, info in enumerate(infos)]
     sized = _with_static_shapes(model, known)
-    tables = _table_sizes(sized)
+    ranges = index_ranges(sized.graph)
     made = []
     for i, (info, value) in enumerate(zip(sized.inputs, sized.graph.inputs, strict=True)):
         if i in known:
             made.append(MadeInput(info, known[i]))
         else:
             random = np.random.default_rng([seed, i])
-            made.append(MadeInput(info, *_draw(info, tables.get(value), random)))
+            made.append(MadeInput(info, *_draw(info, ranges.get(value), random)))
     return made
 
 
 def _with_static_shapes(model: Model, known: dict[int, Array]) -> Model:
     infos = model.inputs
-    seen: dict[
-        bool, int
-    ] = {}  # The first given extent of a dynamic first axis, and of a later one.
+    # The first given extent of a dynamic first axis, and of a later one.
+    seen: dict[bool, int] = {}
     for i, info in enumerate(infos):
         if i in known and not info.shape.contains(arrays.as_shape(known[i].shape)):
             actual = arrays.as_shape(known[i].shape)
@@ -97,29 +96,9 @@ def _with_static_shapes(model: Model, known: dict[int, Array]) -> Model:
     raise Error(f"no made-up input shape suits the model; choose one with --shape: {failures[0]}")
 
 
-def _table_sizes(model: Model) -> dict[int, int]:
-    """For each value whose elements reach a Gather as indices, the shortest axis they index."""
-    graph = model.graph
-    limits: dict[int, list[int]] = defaultdict(list)
-    for node in reversed(graph.nodes):
-        op = node.op.name.rpartition("-")[0]
-        if op in {"Gather", "GatherElements"}:
-            axis = (
-                graph.operand(node.inputs[2]).value
-                if op == "Gather"
-                else node.op.attributes["axis"]
-            )
-            table = graph.operand(node.inputs[0]).shape
-            if axis is not None and table.rank is not None:
-                limits[node.inputs[1]].append(table.dimensions[np.asarray(axis).item()].min)
-        if node.inputs and op != "ShapeOf":
-            downstream = [size for value in node.outputs for size in limits[value]]
-            for value in node.inputs if op in {"Concat", "Select", "Add"} else node.inputs[:1]:
-                limits[value] = sorted(limits[value] + downstream)[:1]
-    return {value: min(sizes) for value, sizes in limits.items() if sizes}
-
-
-def _draw(info: TensorInfo, table: int | None, random: np.random.Generator) -> tuple[Array, str]:
+def _draw(
+    info: TensorInfo, allowed: IndexRange | None, random: np.random.Generator
+) -> tuple[Array, str]:
     shape, kind, name = info.shape.to_list(), info.element_type, info.name.lower()
     if kind == "string":
         return random.integers(100, size=shape).astype(_core.dtype(kind)), "numerals"
@@ -129,11 +108,13 @@ def _draw(info: TensorInfo, table: int | None, random: np.random.Generator) -> t
         return _core.convert(np.zeros(shape), kind), "zeros"
     if "position_ids" in name and shape:
         return _core.convert(np.zeros(shape) + np.arange(shape[-1]), kind), "counting from 0"
-    if kind in arrays.REAL_TYPES:
+    if kind in arrays.REAL_TYPES and allowed is None:
         return _core.convert(random.standard_normal(shape), kind), "standard normal"
-    highest = min(
-        _core.integer_range(kind)[1],
-        max(table - 1, 0) if table is not None else 255 if kind == "u8" else 9,
-    )
-    values = random.integers(highest, size=shape, endpoint=True)
-    return _core.convert(np.asarray(values), kind), f"uniform from 0 to {highest}"
+    allowed = allowed or IndexRange(0, 255 if kind == "u8" else 9)
+    if kind not in arrays.REAL_TYPES:
+        allowed &= IndexRange(0, _core.integer_range(kind)[1])
+    values = np.asarray(random.integers(allowed.low, allowed.high, shape, endpoint=True))
+    if allowed.ascends:
+        values = np.sort(values, axis=None).reshape(shape)
+    order = "ascending" if allowed.ascends else "uniform"
+    return _core.convert(values, kind), f"{order} from {allowed.low} to {allowed.high}"
