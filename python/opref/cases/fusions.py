@@ -102,6 +102,9 @@ def recipes(draw: Draw) -> Iterator[Recipe]:
             more = map(str, random.choice(rest, random.randint(1, MOST_OPS - 1)))
             yield Recipe(f"{pattern}{2 * i}", "f32", pair)
             yield Recipe(f"{pattern}{2 * i + 1}", GRAPH_TYPES[i % len(GRAPH_TYPES)], (*pair, *more))
+    # The commonest fusion of all is not left to chance.
+    for product in _named("Convolution", "GroupConvolution", "MatMul"):
+        yield Recipe("rectify", "f32", (product, "ReLU-1"))
     # Zeros from a Pad are data, where a pool's own padding is not: each window meets each border.
     for pad, window, layout in itertools.product(_named("Pad"), windows, BEFORE_WINDOWS):
         yield Recipe(f"pad_{layout}", "f32", (pad, window), first_layout=layout)
@@ -174,7 +177,7 @@ def _fitted_shapes(
     drawn = {i: x.shape for i, x in enumerate(operands) if isinstance(x, Data)}
     extents = dict(zip(drawn[0][::-1], shape[::-1], strict=False)) | {1: 1}
     fitted = {i: tuple(extents.get(x, x) for x in own) for i, own in drawn.items()}
-    fitted[0] = ()  # It will not be used.
+    fitted[0] = (1,) * len(drawn[0])  # It will not be used, but its `adjust` may need the rank.
     # One large extent can stand for several of the layout's.
     return {i: x if np.prod(x) <= MOST_ELEMENTS else drawn[i] for i, x in fitted.items()}
 
