@@ -49,7 +49,7 @@ def test_each_op_gets_every_mode_and_a_large_case(op):
 def test_each_constraint_has_a_case_that_still_violates_it_as_ir(op):
     cases = list(invalid_cases(CATALOG[op]))
     rows = page_of(op).rows("Constraints")
-    assert [x.violates for x in cases] == [x["No."] for x in rows if OWN not in x["Rule"]]
+    assert [x.violates for x in cases] == [x["No."] for x in rows if not x["Rule"].startswith(OWN)]
     for case in cases:
         with pytest.raises(opref.Error, match=f"{op} .*violates {case.violates}:"):
             ReferencePlugin().compile(pickle.loads(pickle.dumps(case.model())))(case.inputs)
@@ -75,6 +75,12 @@ def test_a_case_is_the_same_however_it_is_chosen():
         assert_same(case.operands, everything[case.name].operands)
         names.remove(case.name)
     assert names == []
+
+
+@pytest.mark.parametrize("op", ["OneHot-1", "OneHot-16", "Eye-9"])
+def test_an_op_on_indices_is_chosen_by_the_type_of_its_output(op):
+    cases = chosen(ops=[op], types=["f32"])
+    assert {case.model().outputs[0].element_type for case in cases} == {"f32"}
 
 
 def test_shards_part_the_cases():

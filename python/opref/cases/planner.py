@@ -52,9 +52,12 @@ class Planner:
         ports = [*self.ports, *(x for x in schema.outputs if x.variable in attributes)]
         sets = {_slot(port): _core.type_set(port.type_set) for port in ports}
         sets |= {slot: _core.type_set(x) for slot, x in layout.port_sets.items()}
-        # The first slot is the one that the data is about: not a condition, which has no choice.
+        # The first slot is the one that the data is about: not a condition, which has no choice,
+        # nor indices, if the output has a type of its own.
         data = ports[0].variable
         self.slots = sorted(sets, key=lambda slot: len(sets[slot]) == 1 and slot != data)
+        if set(sets[self.slots[0]]) <= set(_core.type_set("index")):
+            self.slots.sort(key=lambda slot: slot != schema.outputs[0].variable)
         self.choices = [sets[slot] for slot in self.slots]
         self.choices[0] = [x for x in self.choices[0] if x in _core.type_set(layout.type_set)]
         self.usual: Types = tuple(

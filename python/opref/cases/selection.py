@@ -38,7 +38,7 @@ class Selection:
     ops: Collection[str] = ()
     """A graph is chosen if all of its ops are."""
     types: Collection[str] = ()
-    """Types or classes of types, for a case's first operand."""
+    """Types or classes of types, for the first type in a case's name."""
     names: Collection[str] = ()
     """Names of cases, in which * stands for any text."""
     shard: tuple[int, int] = (1, 1)
