@@ -106,6 +106,9 @@ void bind_ops(py::module_& module) {
   py::class_<Op>(module, "Op", "An op with its attributes.")
       .def(py::init(&make_op), "schema"_a, "attributes"_a, "node"_a = "")
       .def_property_readonly("name", &Op::name)
+      .def_property_readonly(
+          "accuracy",
+          [](const Op& self) { return accuracy_names[static_cast<size_t>(self.accuracy())]; })
       .def_property_readonly("attributes",
                              [](const Op& self) {
                                py::typing::Dict<py::str, py::object> values;

@@ -105,4 +105,4 @@ def flow(run: Run, *, coloured: bool = False) -> str:
 def is_movement(run: Run) -> bool:
     """Whether the run copies few enough elements for each to have a colour."""
     few = all(x.size <= MOST_COLOURS for x in run.inputs)
-    return run.schema.accuracy == "movement" and few and bool(run.sources)
+    return run.op.accuracy == "movement" and few and bool(run.sources)
