@@ -71,14 +71,14 @@ def test_an_error_model_is_centred_on_the_kernel(op):
     """The reference's own result always passes, so this asks about its two neighbours."""
     for case in cases_of(op, "f32"):
         model = case.model()
-        [y] = model.evaluate(case.inputs)
+        y, *others = model.evaluate(case.inputs)
         if not case.name.endswith("/normal") or y.dtype != np.float32:
             continue
         if case.steps[0].op.attributes.get("mode") == "nearest":
             continue  # A copy has no error.
         # At least one side of each element lies towards the exact result.
         neighbours = [np.asarray(np.nextafter(y, side)) for side in np.float32([-np.inf, np.inf])]
-        verdicts = [opref.check(model, case.inputs, [x]) for x in neighbours]
+        verdicts = [opref.check(model, case.inputs, [x, *others]) for x in neighbours]
         exact = np.isin(y, [0, 1]).sum()  # Empty sums and products allow neither.
         if op == "ReduceL2-4" and case.label.layout == "no_axes":
             exact = y.size  # Nor does the identity.
@@ -266,6 +266,102 @@ def test_large_or_many_elements_hide_no_fault_from_the_screen():
     stored[7, 7] += 4
     verdict = judge(lambda x: ops.matmul(ops.matmul(x, square), square), [tall], stored, "bf16")
     assert verdict.worst.position == "[7,7]"
+
+
+def judge_all(function, inputs, outputs, profile="f32"):
+    parameters = [opref.parameter(x.dtype, x.shape) for x in inputs]
+    model = opref.Model(list(function(*parameters)), parameters)
+    return opref.check(model, inputs, list(outputs), profile).outcome
+
+
+def layers(x, matmul=ops.matmul, tanh=ops.tanh, depth=4):
+    for seed in range(depth):
+        x = tanh(matmul(x, normal(64, 64, seed=seed) / 8))
+    return x
+
+
+def best(x):
+    return ops.topk(x, 3, axis=1, mode="max", sort="value", index_element_type="i64")
+
+
+def test_the_screen_decides_behind_a_top_k_where_no_values_are_close():
+    y = layers(X, np.matmul, np.tanh)
+    indices = np.argsort(-y, 1)[:, :3]
+    values = np.take_along_axis(y, indices, 1)
+    assert judge_all(lambda x: best(layers(x)), [X], [values, indices]) == "pass"
+    assert judge_all(lambda x: best(layers(x)), [X], [values * 1.0001, indices]) == "fail"
+    indices[7, 0] = np.argmin(y[7])
+    assert judge(lambda x: best(layers(x))[1], [X], indices).worst.position == "[7,0]"
+
+
+def test_a_tie_behind_a_deep_model_excuses_only_what_it_can_change():
+    def doubled(x):
+        return best(ops.concat([layers(x)] * 2, 1))
+
+    y = np.tile(layers(X, np.matmul, np.tanh), 2)
+    indices = 127 - np.argsort(-y[:, ::-1], 1, stable=True)[:, :3]  # The last of equals wins.
+    values = np.take_along_axis(y, indices, 1)
+    assert judge_all(doubled, [X], [values, indices]) == "pass"
+    assert judge_all(doubled, [X], [values * 1.0001, indices]) == "fail"
+    table = normal(128)
+    assert (
+        judge(lambda x: ops.gather(table, doubled(x)[1], 0), [X], table[indices]).outcome != "fail"
+    )
+
+
+def test_bounds_that_outgrew_the_values_pass_no_boolean():
+    wrong = layers(X, np.matmul, np.tanh, 12) < 0
+    verdict = judge(lambda x: ops.greater(layers(x, depth=12), 0), [X], wrong)
+    assert verdict.outcome == "inconclusive"
+
+
+@pytest.mark.parametrize(("rows", "outcome"), [([0, 0], "pass"), ([0, 1], "fail")])
+def test_the_screen_lets_any_colliding_update_win(rows, outcome):
+    def scattered(x, updates):
+        return ops.scatter_update(layers(x, depth=2), i32(rows), updates, 0)
+
+    updates = normal(2, 64)
+    y = layers(X, np.matmul, np.tanh, 2)
+    y[0] = updates[0]
+    assert judge(scattered, [X, updates], y).outcome == outcome
+
+
+def test_f64_may_be_reordered_in_a_chain_but_not_alone():
+    x = np.random.default_rng(0).standard_normal(1000)
+
+    def scaled(x):
+        return ops.multiply(ops.multiply(x, 0.7), 1.3)
+
+    assert judge(scaled, [x], x * (0.7 * 1.3)).outcome == "pass"
+    assert judge(scaled, [x], x * (0.7 * 1.3 + 1e-14)).outcome == "fail"
+    assert judge(lambda x: ops.multiply(x, 0.7), [x], np.nextafter(x * 0.7, 9)).outcome == "fail"
+    whole = np.round(x * 9) + 0.5
+    verdict = judge(lambda x: ops.multiply(ops.multiply(x, 3), 5), [whole], whole * (15 + 2e-15))
+    assert verdict.outcome == "fail"
+
+
+def test_a_reading_excuses_no_output_of_another_node():
+    def sliced(x):
+        return x, ops.slice(x, [-5], [-9], [-1])
+
+    assert judge_all(sliced, [f32([1, 2, 3])], [f32([]), f32([9])]) == "fail"
+
+
+def test_a_gather_keeps_the_outcomes_of_a_decision_apart():
+    def picked(x):
+        return ops.gather(ops.floor(ops.multiply(ops.exp(x), 9)), [0], 0)
+
+    outcomes = [judge(picked, [f32([0, 1])], f32([y])).outcome for y in (8, 8.5, 9)]
+    assert outcomes == ["pass", "fail", "pass"]
+
+
+def test_a_top_k_is_checked_behind_an_op_that_stands_for_a_convert():
+    def ranked(x, like):
+        return best(ops.convert_like(x, like))
+
+    inputs = [f32([[1.2, 1.4, 1.1, 0]]), i32([0])]
+    assert judge_all(ranked, inputs, [i32([[1, 1, 1]]), np.int64([[2, 0, 1]])]) == "pass"
+    assert judge_all(ranked, inputs, [i32([[1, 1, 1]]), np.int64([[2, 0, 0]])]) == "fail"
 
 
 def test_a_convention_excuses_only_its_own_elements():

@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "opref/reference/codec.h"
-#include "opref/reference/movement.h"
-#include "src/judge/input_errors.h"
+#include "src/judge/edges.h"
 
 namespace opref::judge {
 namespace {
@@ -13,29 +12,11 @@ bool same_double(double a, double b) {
   return a == b ? std::signbit(a) == std::signbit(b) : std::isnan(a) && std::isnan(b);
 }
 
-/// The ball with, for each element, the choice that the plugin's value misses by least.
+/// The ball of the values that best explain the plugin's. What may be anything stays so.
 Ball chosen(const Ball& ball, const Tensor& actual) {
-  if (ball.choices.empty()) return ball;
-  const Tensor given = widened(actual);
-  const auto miss = [&](const Ball& choice, int64_t i) {
-    if (same_element(choice.center, is_real(ball.type) ? given : actual, i)) return -unbounded;
-    const double radius = choice.radius ? doubles(choice.radius)[i] : 0;
-    const double gap = distance(element<double>(choice.center, i), doubles(given)[i]);
-    return std::isfinite(radius) ? gap - radius : -unbounded;
-  };
-  Ball result{ball.type, reference::copied(ball.center), reference::copied(ball.radius_or_zeros())};
-  for (int64_t i = 0; i < actual.size(); ++i) {
-    if (std::isnan(doubles(result.radius)[i])) continue;
-    const Ball& best =
-        *std::ranges::min_element(ball.choices, {}, [&](const Ball& x) { return miss(x, i); });
-    result.radius.data<double>()[i] = best.radius ? doubles(best.radius)[i] : 0;
-    if (is_real(ball.type)) {
-      result.center.data<double>()[i] = doubles(best.center)[i];
-    } else {
-      const auto bits = element<uint64_t>(best.center, i);
-      store(&bits, 1, result.center, i);
-    }
-  }
+  if (!ball.choose) return ball;
+  Ball result = ball.choose(actual);
+  free_where(result, nans_of(ball.radius_or_zeros()));
   return result;
 }
 

@@ -84,8 +84,12 @@ Op make_op(std::string_view name, Attributes attributes) {
 }
 
 bool is_data(const Op& op, size_t index) {
-  const Port& port = port_at(op.type().ports.inputs, index);
-  return !port.variable.empty() || port.types[static_cast<size_t>(ElementType::f32)];
+  const Ports& ports = op.type().ports;
+  const Port& port = port_at(ports.inputs, index);
+  const bool is_shared =
+      port.variable == ports.inputs[0].variable || port.variable == ports.outputs[0].variable;
+  if (!port.variable.empty() && is_shared) return true;
+  return op.accuracy() != Accuracy::movement && port.types[static_cast<size_t>(ElementType::f32)];
 }
 
 std::vector<Operand> operands_of(BallSpan balls) {
@@ -113,6 +117,10 @@ ElementType Application::compute_type() const {
   const bool accumulates = accuracy == Accuracy::sum || accuracy == Accuracy::mean;
   return accumulates ? profile_->accumulator_type(types_[0].element)
                      : profile_->compute_type(types_[0].element);
+}
+
+double Application::roundoff() const {
+  return unit_roundoff(compute_type()) * (compute_type() == ElementType::f64 ? 2 : 1);
 }
 
 Balls Application::centers() const {

@@ -35,15 +35,13 @@ struct Ball {
   ElementType type = ElementType::dynamic;  ///< As the model declares it.
   Tensor center;                            ///< For a real type, the unrounded result in f64.
   Tensor radius;                            ///< In f64. None if every element is exact.
-  Outcomes outcomes;                        ///< None if the whole radius is open.
 
-  /// Only where elements may be any one of several values, all within the radius: gives the ball
-  /// of those that are nearest to a plugin's tensor. It holds until an op computes on the ball.
+  /// Two ways to close gaps within the radius, which alone is what arithmetic sees.
+  /// Evenly spaced values, however many: as tensors, they move with the elements.
+  Outcomes outcomes;
+  /// Any other values: gives the ball of those that are nearest to a plugin's tensor. Only a Result
+  /// passes it on.
   std::function<Ball(const Tensor& actual)> choose;
-
-  /// If there are any, each element lies in one of these, and not in the gaps between them. The
-  /// radius covers them all, and is what later ops see.
-  std::vector<Ball> choices;
 
   const Shape& shape() const { return center.shape(); }
   Tensor radius_or_zeros() const;
@@ -92,6 +90,8 @@ void widen_by(Ball& ball, const Tensor& error);
 /// Lets the elements be anything where `mask` is not zero.
 void free_where(Ball& ball, const Tensor& mask);
 
+inline void free_all(Ball& ball) { free_where(ball, filled(ball.shape(), 1)); }
+
 /// Half the distance from 1 to the next value of a float type.
 inline double unit_roundoff(ElementType type) { return std::ldexp(1, -traits(type).precision); }
 
@@ -117,7 +117,8 @@ inline int64_t extent_of(const Tensor& data, int64_t axis) {
   return data.shape()[axis < 0 ? axis + std::ssize(data.shape()) : axis];
 }
 
-/// Whether input `index` holds the op's data, rather than axes, indices or a condition.
+/// Whether input `index` holds the op's data, rather than axes, indices or a condition: it shares
+/// the type variable of the first input or output, or the op computes on it and it may be a float.
 bool is_data(const Op& op, size_t index);
 
 /// The centers under their declared types, for the inference of an op without bodies.
@@ -136,6 +137,9 @@ class Application {
 
   /// The type of the plugin's arithmetic for the op's result: the accumulator's for a sum or mean.
   ElementType compute_type() const;
+
+  /// Its unit roundoff. In f64 the judge's own arithmetic errs as much, so that counts twice.
+  double roundoff() const;
 
   /// The op on the centers, without radii. Real results are in f64.
   Balls centers() const;

@@ -41,7 +41,7 @@ void judge_aggregate(const Run& run, const Ball& result, Verdict& verdict) {
   }
   const Application sum(run.source(0).op, operands, run.profile);
   if (sum.terms() * unit_roundoff(sum.compute_type()) > most_total_roundoff) return;
-  const bool is_running = rules_for(sum.op()).term_counts != nullptr;
+  const bool is_running = static_cast<bool>(summation_of(sum).counts);
   if (is_running && static_cast<double>(result.center.size()) < least_lines * sum.terms()) return;
 
   const Acceptance bound(result, run.outputs[0], run.profile);

@@ -20,17 +20,17 @@ class Bounds {
 
   const Ball& ball(size_t output) {
     if (balls_.empty()) balls_ = propagator_.run(run_->model, run_->exact_inputs);
-    Ball& found = balls_[output];
-    const Tensor& actual = run_->outputs[output];
-    if (found.choose && TensorType(found.type, found.shape()) == type_of(actual)) {
-      found = found.choose(actual);
-    }
-    return found;
+    return balls_[output];
   }
 
   bool lost_track() {
     ball(0);
     return propagator_.lost_track();
+  }
+
+  bool decided_blindly() {
+    ball(0);
+    return propagator_.decided_blindly();
   }
 
   bool has_type_of(size_t output) {
@@ -65,7 +65,7 @@ std::string bound_rule(const Run& run, size_t output) {
   if (run.arithmetic_nodes > 1) {
     return fmt::format("propagated through {} arithmetic nodes", run.arithmetic_nodes);
   }
-  if (rules_for(run.source(output).op).decides) {
+  if (rules_for(run.source(output).op).jumps == Jumps::as_decision) {
     return "a decision: an outcome that the roundings before it can reach";
   }
   switch (run.source(output).op.accuracy()) {
@@ -106,7 +106,7 @@ class BoundJudge {
     for (size_t output = 0; output < run_.outputs.size(); ++output) judge_output(output);
     conclude();
     if (verdict_.outcome != Outcome::fail) judge_aggregate(run_, strict_.ball(0), verdict_);
-    if (verdict_.outcome != Outcome::fail && run_.chooses && !strict_.lost_track()) {
+    if (verdict_.outcome != Outcome::fail && !strict_.lost_track()) {
       judge_choices(run_, stepwise_.allowance(), lenient_.allowance(), verdict_);
     }
     return verdict_;
@@ -139,7 +139,9 @@ class BoundJudge {
       return std::nullopt;
     }
     const Ball& ball = strict_.ball(output);
-    return is_real(ball.type) ? root_mean_square(ball.center) : unbounded;
+    if (is_real(ball.type)) return root_mean_square(ball.center);
+    // The radius of an index or a boolean stays small however far those before it have grown.
+    return run_.is_large() && strict_.decided_blindly() ? 0 : unbounded;
   }
 
   void judge_output(size_t output) {

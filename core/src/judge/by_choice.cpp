@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "opref/graph/dataflow.h"
 #include "src/judge/deviations.h"
 #include "src/judge/propagator.h"
 #include "src/judge/rules.h"
@@ -11,40 +10,23 @@
 namespace opref::judge {
 namespace {
 
-/// Which output of the model gives each output of the node; their number stands for none.
-std::vector<size_t> places_of(const Model& model, const Node& node) {
-  const auto source = [&](auto output) { return model.producer(output).inputs[0]; };
-  std::vector<size_t> places;
-  places.reserve(node.outputs.size());
-  for (const auto value : node.outputs) {
-    places.push_back(std::ranges::find(model.outputs(), value, source) - model.outputs().begin());
-  }
-  return places;
-}
-
 /// The element by which the plugin's outputs of the node fail its check, if they do.
 std::optional<Finding> objection_to(const Run& run, const Node& node, const Allowance& allowance) {
   const auto check = rules_for(node.op).check;
   if (check == nullptr) return std::nullopt;
-  const std::vector<size_t> places = places_of(run.model, node);
-  Tensors out(places.size());
-  for (size_t i = 0; i < out.size(); ++i) {
-    if (places[i] < run.outputs.size()) out[i] = run.outputs[places[i]];
-  }
+  const Tensors out = run.outputs_of(node);
   if (std::ranges::none_of(out, &Tensor::operator bool)) return std::nullopt;
 
   Propagator propagator(allowance);
-  Balls in = run_dataflow(run.model, BallSpan(run.exact_inputs), node.inputs,
-                          [&](const Node& step, Balls operands) {
-                            return propagator.apply(step.op, std::move(operands));
-                          });
+  Balls in = propagator.run(run.model, run.exact_inputs, node.inputs);
   for (Ball& ball : in) propagator.allow_storage(ball);
   open_deviating_inputs(node.op, run.profile, in);
   const Application op(node.op, in, run.profile);
   const std::optional<Objection> objection = check(op, out);
   if (!objection) return std::nullopt;
-  return run.finding(places[objection->output], objection->index, op.centers()[objection->output],
-                     0, std::string(objection->rule));
+  const size_t output = run.output_for(node.outputs[objection->output]).value_or(0);
+  return run.finding(output, objection->index, op.centers()[objection->output], 0,
+                     std::string(objection->rule));
 }
 
 }  // namespace

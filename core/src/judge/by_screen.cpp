@@ -4,6 +4,8 @@
 
 #include "opref/reference/codec.h"
 #include "src/judge/acceptance.h"
+#include "src/judge/input_errors.h"
+#include "src/judge/rules.h"
 #include "src/judge/run.h"
 #include "src/judge/screen.h"
 
@@ -28,8 +30,8 @@ bool is_comparable(const Run& run, const Simulation& simulation, size_t output) 
 }
 
 /// Judges one real output. Gives nothing where only bounds can say.
-std::optional<Verdict> screen_output(const Run& run, const Simulation& simulation, size_t output,
-                                     Bounded bounded) {
+std::optional<Verdict> screen_reals(const Run& run, const Simulation& simulation, size_t output,
+                                    Bounded bounded) {
   const Screening result = screen(simulation, output, run.outputs[output], run.profile);
   Verdict verdict{.screen = result.score()};
   const auto failure = [&](std::string reason, int64_t index, double bound, std::string rule) {
@@ -82,6 +84,46 @@ std::optional<Verdict> screen_output(const Run& run, const Simulation& simulatio
   return verdict;
 }
 
+/// Fails an index that no close choice explains. Gives nothing if there is none, or if something
+/// else than the size of the errors could have moved it.
+std::optional<Verdict> screen_indices(const Run& run, const Simulation& simulation, size_t output) {
+  const Ball& exact = simulation.exact[output];
+  const Tensor& actual = run.outputs[output];
+  const Node& node = run.source(output);
+  if (rules_for(node.op).jumps != Jumps::by_choice || run.decides || simulation.overflows ||
+      !is_real(run.model.type_of(node.inputs[0]).element) ||
+      TensorType(exact.type, exact.shape()) != type_of(actual)) {
+    return std::nullopt;
+  }
+  const Acceptance acceptance(exact, actual, run.profile);
+  Verdict verdict{Outcome::fail};
+  for (int64_t i = 0; i < actual.size(); ++i) {
+    if (acceptance.accepts(i) || same_element(run.reference[output], actual, i)) continue;
+    if (verdict.failing++ > 0) continue;
+    verdict.worst = run.finding(output, i, exact, acceptance.radius(i),
+                                "the screen: only values that are close may change places");
+  }
+  if (verdict.failing == 0) return std::nullopt;
+  verdict.reason =
+      fmt::format("{} indices differ where simulated rounding leaves no choice", verdict.failing);
+  return verdict;
+}
+
+/// Judges an output of any type. Gives nothing where only bounds can say.
+std::optional<Verdict> screen_output(const Run& run, const Simulation& simulation, size_t output,
+                                     Bounded bounded) {
+  const bool comparable = is_comparable(run, simulation, output);
+  if (!is_real(run.outputs[output].type())) {
+    if (comparable) return Verdict{Outcome::pass};
+    return bounded == Bounded::untried ? screen_indices(run, simulation, output) : std::nullopt;
+  }
+  if (!comparable) return std::nullopt;
+  std::optional<Verdict> verdict = screen_reals(run, simulation, output, bounded);
+  // The screen knows only the reference's choice among valid answers, so it cannot fail another.
+  if (verdict && !verdict->passed() && is_in_doubt(simulation.exact[output])) return std::nullopt;
+  return verdict;
+}
+
 std::optional<Verdict> screen_outputs(const Run& run, Narrowing narrowing, Bounded bounded) {
   const Simulation simulation = simulate(run.model, run.exact_inputs, run.profile, narrowing);
   int64_t compared = 0;
@@ -89,10 +131,7 @@ std::optional<Verdict> screen_outputs(const Run& run, Narrowing narrowing, Bound
   double score = 0;
   bool is_decided = true;
   for (size_t output = 0; output < run.outputs.size(); ++output) {
-    const bool comparable = is_comparable(run, simulation, output);
-    if (comparable && !is_real(run.outputs[output].type())) continue;
-    std::optional<Verdict> verdict =
-        comparable ? screen_output(run, simulation, output, bounded) : std::nullopt;
+    std::optional<Verdict> verdict = screen_output(run, simulation, output, bounded);
     if (!verdict) {
       is_decided = false;
     } else if (verdict->outcome == Outcome::fail) {

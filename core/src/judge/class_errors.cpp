@@ -4,7 +4,6 @@
 #include <bit>
 #include <functional>
 
-#include "opref/ops/einsum.h"
 #include "src/judge/rules.h"
 
 namespace opref::judge {
@@ -19,13 +18,6 @@ struct FunctionSlack {
 constexpr FunctionSlack wide_slack{8, 8};
 constexpr FunctionSlack narrow_slack{2, 1};  ///< For 16-bit arithmetic, where ULPs are large.
 constexpr double argument_roundings = 4;
-constexpr double division_ulps = 2.5;
-
-/// The plugin's unit roundoff. In f64 the judge's own arithmetic errs as much, so that counts
-/// twice.
-double roundoff(const Application& op) {
-  return unit_roundoff(op.compute_type()) * (op.compute_type() == ElementType::f64 ? 2 : 1);
-}
 
 /// The sum of absolute terms up to which no partial sum rounds; 0 if the data is not exact.
 double exact_sum_limit(const Application& op, ElementType compute) {
@@ -41,8 +33,7 @@ double exact_sum_limit(const Application& op, ElementType compute) {
 
 /// What storing the intermediate results of a sum adds to its error. None is added unless the sum
 /// of absolute terms exceeds what the type holds exactly, but any may underflow.
-Tensor stored_steps_error(const Application& op, const Tensor& magnitude) {
-  const double steps = stored_steps(op);
+Tensor stored_steps_error(const Application& op, double steps, const Tensor& magnitude) {
   const ElementType stored = step_type(op);
   const double growth = std::expm1(2 * steps * std::log1p(unit_roundoff(stored)));
   const double limit = exact_sum_limit(op, stored);
@@ -54,17 +45,11 @@ Tensor stored_steps_error(const Application& op, const Tensor& magnitude) {
       magnitude, step_magnitudes(op));
 }
 
-Tensor term_counts(const Application& op, const Ball& result) {
-  const auto own = rules_for(op.op()).term_counts;
-  return own != nullptr ? own(op) : filled(result.shape(), op.terms());
+Tensor term_counts(const Application& op, const Summation& how, const Ball& result) {
+  return how.counts ? how.counts : filled(result.shape(), op.terms());
 }
 
 }  // namespace
-
-double stored_steps(const Application& op) {
-  const auto* einsum = op.op().as<v7::Einsum>();
-  return einsum == nullptr ? 0 : static_cast<double>(einsum->intermediates(operands_of(op.in())));
-}
 
 ElementType step_type(const Application& op) {
   const ElementType declared = op.types()[0].element;
@@ -93,10 +78,10 @@ Tensor exact_error(const Application& op, const Ball& result) {
   return map([&](double y) { return ulps * ulp(op.compute_type(), y); }, result.center);
 }
 
-double argument_roundoff(const Application& op) { return argument_roundings * roundoff(op); }
+double argument_roundoff(const Application& op) { return argument_roundings * op.roundoff(); }
 
 Tensor evaluation_error(const Application& op, const Ball& result, double floor_factor) {
-  const double u = roundoff(op);
+  const double u = op.roundoff();
   const auto scale = op.op().type().slack.scale;
   const FunctionSlack slack = traits(op.compute_type()).bits > 16 ? wide_slack : narrow_slack;
   const double floor = least_normal(op.compute_type());
@@ -125,32 +110,32 @@ Tensor function_error(const Application& op, const Ball& result, double floor_fa
 Tensor sum_error(const Application& op, const Ball& result, const Tensor& magnitude) {
   const ElementType compute = op.compute_type();
   const bool is_mean = op.op().accuracy() == Accuracy::mean;
-  const double log_growth = std::log1p(roundoff(op));
+  const double log_growth = std::log1p(op.roundoff());
   const double limit = exact_sum_limit(op, compute) / (is_mean ? op.terms() : 1);
   const double floor = least_normal(compute);
   const auto bound = [&](double y, double size, double terms) {
     if (size > limit) return std::expm1((terms + 2) * log_growth) * size + floor;
     return is_mean ? division_ulps * ulp(compute, y) : 0;
   };
-  Tensor error = map(bound, result.center, magnitude, term_counts(op, result));
-  if (stored_steps(op) == 0) return error;
-  return map(std::plus{}, error, stored_steps_error(op, magnitude));
+  const Summation how = summation_of(op);
+  Tensor error = map(bound, result.center, magnitude, term_counts(op, how, result));
+  if (how.stored_steps == 0) return error;
+  return map(std::plus{}, error, stored_steps_error(op, how.stored_steps, magnitude));
 }
 
 Tensor typical_sum_error(const Application& op, const Ball& result) {
   // A mean of squares has divided by the count once, and its terms' squares need it twice.
   const double divisor = op.op().accuracy() == Accuracy::mean ? op.terms() : 1;
-  const double u = roundoff(op);
-  const double steps = stored_steps(op);
+  const double u = op.roundoff();
+  const Summation how = summation_of(op);
+  const double steps = how.stored_steps;
   const double stores = steps > 0 ? steps * std::pow(unit_roundoff(step_type(op)) / u, 2) : 0;
-  const auto plain = rules_for(op.op()).plain_sum;
-  const Application adding =
-      plain != nullptr ? Application(plain(op.op()), op.in(), op.profile()) : op;
+  const Application adding = how.plain ? Application(*how.plain, op.in(), op.profile()) : op;
   const auto typical = [&](double y, double squares, double terms) {
     return u * std::sqrt((terms + 2 + stores) * (y * y + squares / divisor));
   };
   return map(typical, result.center, adding.on_data([](double x) { return x * x; }),
-             term_counts(op, result));
+             term_counts(op, how, result));
 }
 
 }  // namespace opref::judge

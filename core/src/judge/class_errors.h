@@ -8,6 +8,12 @@
 
 namespace opref::judge {
 
+/// What a quotient may miss by, that of a mean too.
+inline constexpr double division_ulps = 2.5;
+
+/// The deviation of the screen's noise, as a share of a typical error.
+inline constexpr double typical_noise = 0.25;
+
 /// The largest power of two that divides every finite element.
 double grain(const Tensor& values);
 
@@ -33,10 +39,7 @@ Tensor typical_sum_error(const Application& op, const Ball& result);
 /// @name Sums that a plugin may compute in steps, and store in between
 /// @{
 
-/// The number of intermediate results; 0 for a sum that has no steps.
-double stored_steps(const Application& op);
-
-/// The least precise type that they may have.
+/// The least precise type that their intermediate results may have.
 ElementType step_type(const Application& op);
 
 /// A bound on the intermediate results behind each output, and on what later multiplies them.

@@ -25,10 +25,12 @@ std::vector<int64_t> landings(const Application& scatter) {
   const auto picked = [](const Op& gather, const Tensors& operands) {
     return to_indices(gather.evaluate(operands)[0]);
   };
-  if (family(scatter.op()) == "ScatterNDUpdate")
+  if (family(scatter.op()) == "ScatterNDUpdate") {
     return picked(make_op("GatherND-8"), {places, indices});
-  if (family(scatter.op()) == "ScatterUpdate")
+  }
+  if (family(scatter.op()) == "ScatterUpdate") {
     return picked(make_op("Gather-7"), {places, indices, in[3].center});
+  }
 
   const auto axis = element<int64_t>(in[3].center, 0);
   Shape reached = indices.shape();
@@ -101,6 +103,7 @@ void open_collisions(const Application& scatter, Ball& out) {
   std::ranges::sort(sorted);
   if (std::ranges::adjacent_find(sorted) == sorted.end()) return;
 
+  out.outcomes = {};
   out.choose = [result = out, updates, places](const Tensor& actual) {
     return nearest(result, updates, places, actual);
   };

@@ -146,7 +146,8 @@ void open_indices(const Ball& data, int64_t axis, bool may_be_negative, Ball& in
   if (axis < -rank || axis >= rank) return;  // Inference reports it.
   const int64_t extent = data.shape()[(axis + rank) % rank];
   const int64_t least = may_be_negative ? -extent : 0;
-  replace_outside(indices, [&](int64_t index) { return least <= index && index < extent; }, 0);
+  replace_outside(
+      indices, [&](int64_t index) { return least <= index && index < extent; }, 0);
 }
 
 void open_tuples(const Ball& data, int64_t first, bool may_be_negative, Ball& indices) {
@@ -209,7 +210,7 @@ void open_overflow(const Application& op, Ball& out) {
   if (family(op.op()) == "Convert") {
     return free_where(out, outside_type(widened(op.in()[0].center), out.type));
   }
-  if (family(op.op()) == "Atanh") return;  // Its specification says that it saturates.
+  if (rules_for(op.op()).saturates) return;
   const std::optional<Tensor> real = real_result(op, out);
   if (!real) return;
   const Accuracy accuracy = op.op().accuracy();

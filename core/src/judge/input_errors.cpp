@@ -9,8 +9,6 @@ namespace {
 
 bool has_radius(const Ball& ball) { return static_cast<bool>(ball.radius); }
 
-bool is_free(double radius) { return std::isnan(radius); }
-
 bool is_pairwise(const Application& op) {
   return op.in().size() == 2 &&
          std::ranges::count(op.op().type().attributes, "auto_broadcast", &AttributeInfo::name) == 1;
@@ -133,14 +131,8 @@ Tensor corner_spread(const Application& op, const Tensor& center) {
     if ((corner & ~varied) != 0) continue;
     const Tensor moved = op.with_data([&](const Ball& ball, size_t index) {
       const double sign = (corner >> index & 1) != 0 ? 1 : -1;
-      // A root is taken of sums of squares, which no rounding makes negative.
-      const bool stays_positive = family(op.op()) == "Sqrt";
-      return map(
-          [&](double x, double radius) {
-            if (radius == 0) return x;
-            return stays_positive && x >= 0 ? std::max(x + sign * radius, 0.0) : x + sign * radius;
-          },
-          widened(ball.center), finite_radius(ball));
+      return map([&](double x, double radius) { return radius == 0 ? x : x + sign * radius; },
+                 widened(ball.center), finite_radius(ball));
     })[0];
     reach(moved);
   }
@@ -152,12 +144,15 @@ Tensor corner_spread(const Application& op, const Tensor& center) {
   return spread;
 }
 
-Tensor product_spread(const Application& op) {
-  const Tensor outer = op.with_data([](const Ball& ball, size_t /*index*/) {
+Tensor on_largest_sizes(const Application& op) {
+  return op.with_data([](const Ball& ball, size_t /*index*/) {
     return map([](double x, double radius) { return std::abs(x) + radius; }, ball.center,
                finite_radius(ball));
   })[0];
-  return map(distance, outer, op.on_data([](double x) { return std::abs(x); }));
+}
+
+Tensor product_spread(const Application& op) {
+  return map(distance, on_largest_sizes(op), op.on_data([](double x) { return std::abs(x); }));
 }
 
 bool has_exact_controls(const Application& op) {
@@ -171,6 +166,12 @@ void move_radii(const Application& op, Balls& out) {
   const Tensors moved =
       op.with_data([](const Ball& ball, size_t /*index*/) { return ball.radius_or_zeros(); });
   for (size_t i = 0; i < out.size(); ++i) out[i].radius = moved[i];
+  move_outcomes(op, out);
+}
+
+void carry_steering(const Tensor& doubt, Ball& out) {
+  out.radius = map([](double own, double radius) { return radius > 0 ? unbounded : own + radius; },
+                   out.radius_or_zeros(), spread_to(out.shape(), doubt));
 }
 
 void set_spread(const Application& op, const Tensor& spread, Balls& out) {
@@ -188,7 +189,6 @@ void set_spread(const Application& op, const Tensor& spread, Balls& out) {
 bool carry_by_class(const Application& op, Balls& out) {
   if (op.op().accuracy() == Accuracy::movement) {
     move_radii(op, out);
-    move_outcomes(op, out);
     return has_exact_controls(op);
   }
   if (!has_exact_controls(op)) return false;

@@ -17,6 +17,8 @@ bool carry_by_class(const Application& op, Balls& out);
 /// Gives a decision's first input the result's shape, and widens it by the op's `argument_error`.
 void allow_argument_error(const Op& op, const Profile& profile, Balls& in);
 
+inline bool is_free(double radius) { return std::isnan(radius); }
+
 /// Whether some radius `holds`.
 bool any_radius(const Ball& ball, bool (*holds)(double));
 
@@ -51,10 +53,16 @@ Tensor corner_spread(const Application& op, const Tensor& center);
 /// The same for an op that is linear in each input, such as a sum of products.
 Tensor product_spread(const Application& op);
 
+/// The first result, with the largest magnitude in each element's interval as the data.
+Tensor on_largest_sizes(const Application& op);
+
 /// Makes `spread` the first result's radius, and frees what reads a free element.
 void set_spread(const Application& op, const Tensor& spread, Balls& out);
 
-/// Moves the radii of the data as the op moves the data.
+/// Moves the radii and outcomes of the data as the op moves the data.
 void move_radii(const Application& op, Balls& out);
+
+/// Opens the results that an input in doubt steers, such as an index. `doubt` broadcasts to them.
+void carry_steering(const Tensor& doubt, Ball& out);
 
 }  // namespace opref::judge

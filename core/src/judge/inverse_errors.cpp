@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "opref/reference/inverse.h"
+#include "src/judge/class_errors.h"
 
 namespace opref::judge {
 namespace {
@@ -56,11 +57,12 @@ Tensor inverse_error(const Application& op, const Ball& result) {
   return map([&](double error) { return error + floor; }, inverse_spread(op, result, changes));
 }
 
-Tensor typical_inverse_error(const Application& op, const Ball& result) {
+Tensor inverse_noise(const Application& op, const Ball& result) {
   if (result.center.size() == 0) return result.center;
   const auto square = [](double x) { return x * x; };
   const Tensor scales = reference::elimination_scales(op.in()[0].center);
-  const double share = std::sqrt(order_of(result)) * unit_roundoff(op.compute_type());
+  const double share =
+      typical_noise * std::sqrt(order_of(result)) * unit_roundoff(op.compute_type());
   return map([&](double squares) { return share * std::sqrt(squares); },
              sandwiched(op, map(square, result.center), map(square, scales), /*compounds=*/false));
 }

@@ -14,7 +14,7 @@ Tensor inverse_spread(const Application& op, const Ball& result, const Tensor& c
 /// The error that LU factorisation with partial pivoting may make.
 Tensor inverse_error(const Application& op, const Ball& result);
 
-/// The size of the error that it typically makes.
-Tensor typical_inverse_error(const Application& op, const Ball& result);
+/// The screen's noise, from the error that it typically makes.
+Tensor inverse_noise(const Application& op, const Ball& result);
 
 }  // namespace opref::judge

@@ -10,17 +10,8 @@
 namespace opref {
 namespace {
 
-/// Bounds stay useful through one sum and its neighbours.
-constexpr int64_t most_bounded_nodes = 8;
-
-/// The screen knows only the reference's choice among valid answers, so it cannot fail another.
-std::optional<Verdict> screened(const judge::Run& run, judge::Bounded bounded) {
-  std::optional<Verdict> verdict = judge_by_screen(run, bounded);
-  return verdict && run.chooses && !verdict->passed() ? std::nullopt : verdict;
-}
-
 Verdict judge_run(const judge::Run& run) {
-  const bool is_large = run.sums > 1 || run.arithmetic_nodes > most_bounded_nodes;
+  const bool is_large = run.is_large();
   for (size_t i = 0; i < run.outputs.size(); ++i) {
     const TensorType& declared = run.model.type_of(run.model.outputs()[i]);
     // Inference may have assumed what these inputs disprove, as Squeeze does of a dynamic axis.
@@ -33,14 +24,14 @@ Verdict judge_run(const judge::Run& run) {
   }
 
   if (is_large) {
-    const std::optional<Verdict> verdict = screened(run, judge::Bounded::untried);
+    const std::optional<Verdict> verdict = judge_by_screen(run, judge::Bounded::untried);
     return verdict ? *verdict : judge_by_bounds(run);
   }
   Verdict bounded = judge_by_bounds(run);
   // The screen is calibrated on chains of roundings, not on one function or one sum.
   const bool is_chain = run.arithmetic_nodes > 1 || run.composites > 0;
   if (bounded.outcome != Outcome::inconclusive || !is_chain) return bounded;
-  return screened(run, judge::Bounded::accepted).value_or(bounded);
+  return judge_by_screen(run, judge::Bounded::accepted).value_or(bounded);
 }
 
 /// Only for an op alone: in a graph, its convention would excuse the faults of all the others.
@@ -54,12 +45,12 @@ void allow_other_reading(const judge::Run& run, Verdict& verdict) {
   const auto read = judge::rules_for(node.op).reading;
   if (read == nullptr) return;
   const auto type = [](const Tensor& tensor) { return tensor.type(); };
-  const judge::Reading reading =
-      read(node.op, evaluate(run.model, run.inputs, node.inputs), run.outputs);
-  if (reading.convention.empty() ||
-      !std::ranges::equal(run.reference, run.outputs, {}, type, type)) {
-    return;
-  }
+  if (!std::ranges::equal(run.reference, run.outputs, {}, type, type)) return;
+  // Nor may it excuse an output that the reading does not see.
+  const Tensors out = run.outputs_of(node);
+  if (std::ranges::count_if(out, &Tensor::operator bool) != std::ssize(run.outputs)) return;
+  const judge::Reading reading = read(node.op, evaluate(run.model, run.inputs, node.inputs), out);
+  if (reading.convention.empty()) return;
   verdict.outcome = reading.explains ? Outcome::differs : Outcome::inconclusive;
   if (reading.explains) verdict.differing += verdict.failing;
   verdict.failing = 0;

@@ -5,6 +5,7 @@
 #include "opref/ops/conversions.h"
 #include "opref/reference/codec.h"
 #include "src/judge/class_errors.h"
+#include "src/judge/decisions.h"
 #include "src/judge/deviations.h"
 #include "src/judge/input_errors.h"
 #include "src/judge/rules.h"
@@ -25,12 +26,31 @@ Tensor rounding_error(const Ball& ball, ElementType type) {
   return map(error, ball.center, ball.radius_or_zeros(), rounded(ball.center, type));
 }
 
-Tensor absolute_values(const Application& op) {
-  return op.with_data([](const Ball& ball, size_t /*index*/) {
-    return map([](double x, double radius) { return std::abs(x) + (radius > 0 ? radius : 0); },
-               ball.center, ball.radius_or_zeros());
-  })[0];
+/// In f64 the center of a sum or product is itself rounded, so no edge can tell that it is inexact.
+/// This covers that rounding and the plugin's, which may fall elsewhere in the chain.
+Tensor hidden_rounding(const Application& op, const Ball& result) {
+  const bool multiplies = family(op.op()) == "Multiply";
+  const double sign = family(op.op()) == "Subtract" ? -1 : 1;
+  const double share = 2 * op.roundoff();
+  const auto error = [&](double y, double a, double b) {
+    const bool is_exact =
+        multiplies ? std::fma(a, b, -y) == 0 : y - a == sign * b && y - sign * b == a;
+    return is_exact ? 0 : share * std::abs(y) + ulp(ElementType::f64, 0);
+  };
+  return map(error, result.center, spread_input(op, 0).center, spread_input(op, 1).center);
 }
+
+Tensor scaled(double share, const Tensor& sizes) {
+  return map([&](double size) { return share * size; }, sizes);
+}
+
+bool is_outgrown(const Ball& ball) {
+  if (!is_real(ball.type) || !ball.radius) return false;
+  const double typical = root_mean_square(ball.center);
+  return std::ranges::any_of(doubles(ball.radius), [&](double radius) { return radius > typical; });
+}
+
+bool is_open_decision(const Ball& ball) { return !is_real(ball.type) && is_in_doubt(ball); }
 
 }  // namespace
 
@@ -85,55 +105,78 @@ Ball Propagator::convert(const Application& op) const {
   return y;
 }
 
-Balls Propagator::expand(const Op& op, Balls in) {
-  const ElementType type = in[0].type;
-  const ElementType compute = allowance_.profile.compute_type(type);
+Balls Propagator::expand(const Application& op) {
+  Balls in(op.in().begin(), op.in().end());
+  const ElementType compute = allowance_.profile.compute_type(in[0].type);
   Allowance inner = allowance_;
   inner.folds = false;
+  inner.is_model = true;
   if (!allowance_.stores_steps) {
     inner.profile.storage = ElementType::f32;
     for (Ball& ball : in) ball.type = is_float(ball.type) ? compute : ball.type;
   }
   Propagator steps(inner);
-  Balls out = rules_for(op).model(Formula(steps, op, in[0].type), in);
-  for (Ball& result : out) {
-    widen_by(result, rounding_error(result, compute));
-    result.type = type;
+  Balls out = rules_for(op.op()).model(Formula(steps, op.op(), in[0].type), in);
+  for (size_t i = 0; i < out.size(); ++i) {
+    out[i].type = op.types()[i].element;
+    if (is_real(out[i].type)) widen_by(out[i], rounding_error(out[i], compute));
   }
+  lost_track_ = lost_track_ || steps.lost_track_;
   return out;
+}
+
+double Propagator::storage_roundoff(ElementType type) const {
+  return std::max(unit_roundoff(type), unit_roundoff(allowance_.profile.stored_as(type)));
+}
+
+/// In a chain, a plugin may fuse or reorder the three basic operations.
+void Propagator::allow_reordering(const Application& op, Ball& result) const {
+  const bool adds = family(op.op()) == "Add" || family(op.op()) == "Subtract";
+  if (!adds && family(op.op()) != "Multiply") return;
+  if ((allowance_.folds || allowance_.is_model) && op.compute_type() == ElementType::f64) {
+    widen_by(result, hidden_rounding(op, result));
+  }
+  if (!allowance_.folds || !adds) return;
+  const double share = 2 * unit_roundoff(op.compute_type()) + storage_roundoff(result.type);
+  const Application sum(adding_like(op.op()), op.in(), op.profile());
+  widen_by(result, scaled(share, on_largest_sizes(sum)));
 }
 
 void Propagator::allow_own_error(const Application& op, Ball& result) const {
   if (const auto own = rules_for(op.op()).own_error) return widen_by(result, own(op, result));
-  const double u = unit_roundoff(op.compute_type());
-  const double stored = std::max(unit_roundoff(result.type),
-                                 unit_roundoff(allowance_.profile.stored_as(result.type)));
-  const auto allow = [&](double share, const Tensor& magnitude) {
-    widen_by(result, map([&](double size) { return share * size; }, magnitude));
-  };
   switch (op.op().accuracy()) {
     case Accuracy::movement:
     case Accuracy::selection: break;
     case Accuracy::exact:
       widen_by(result, exact_error(op, result));
-      if (allowance_.folds && (family(op.op()) == "Add" || family(op.op()) == "Subtract")) {
-        allow(2 * u + stored, absolute_values(Application(make_op("Add-1", op.op().attributes()),
-                                                          op.in(), op.profile())));
-      }
+      allow_reordering(op, result);
       break;
     case Accuracy::function: widen_by(result, function_error(op, result)); break;
     case Accuracy::sum:
     case Accuracy::mean: {
-      const Tensor magnitude = absolute_values(op);
+      const Tensor magnitude = on_largest_sizes(op);
       // Each product and each partial sum may be flushed.
       const double flushed = 2 * op.terms() * flushed_below(op.compute_type());
       widen_by(result, map([&](double error) { return error > 0 ? error + flushed : 0; },
                            sum_error(op, result, magnitude)));
-      if (allowance_.folds) allow(2 * stored, magnitude);
+      if (allowance_.folds) widen_by(result, scaled(2 * storage_roundoff(result.type), magnitude));
       break;
     }
     case Accuracy::composite: throw std::logic_error("a composite has no error model");
   }
+}
+
+/// The results with their radii, before any edge is opened.
+Balls Propagator::bounded(const Application& op) {
+  if (op.op().as<v1::Convert>() != nullptr) return {convert(op)};
+  Balls out = op.centers();
+  if (const auto bound = rules_for(op.op()).bound) {
+    lost_track_ = !bound(op, allowance_.latitude, out) || lost_track_;
+    return out;
+  }
+  lost_track_ = !carry_input_errors(op, out) || lost_track_;
+  if (is_float(out[0].type)) allow_own_error(op, out[0]);
+  return out;
 }
 
 Balls Propagator::apply(const Op& op, Balls in) {
@@ -152,22 +195,13 @@ Balls Propagator::apply(const Op& op, Balls in) {
   open_deviating_inputs(op, allowance_.profile, in);
   allow_argument_error(op, allowance_.profile, in);
   const Application application(op, in, allowance_.profile);
-  if (rules.model != nullptr && is_real(in[0].type)) return expand(op, in);
+  if (rules.model != nullptr && is_real(in[0].type)) return expand(application);
 
-  Balls out;
-  if (op.as<v1::Convert>() != nullptr) {
-    out = {convert(application)};
-  } else if (rules.bound != nullptr) {
-    out = application.centers();
-    lost_track_ = !rules.bound(application, allowance_.latitude, out) || lost_track_;
-  } else {
-    out = application.centers();
-    lost_track_ = !carry_input_errors(application, out) || lost_track_;
-    if (is_float(out[0].type)) allow_own_error(application, out[0]);
-  }
-  if (op.name() == "Result-1") out[0].choices = in[0].choices;
+  Balls out = bounded(application);
   open_outputs(application, allowance_.latitude, out);
   open_deviating_outputs(application, out);
+  decided_blindly_ = decided_blindly_ || (std::ranges::any_of(out, is_open_decision) &&
+                                          std::ranges::any_of(in, is_outgrown));
   if (choose) out[0].choose = choose;
   return out;
 }

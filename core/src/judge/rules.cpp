@@ -22,4 +22,9 @@ const Rules& rules_for(const Op& op) {
   return none;
 }
 
+Summation summation_of(const Application& op) {
+  const auto own = rules_for(op.op()).summation;
+  return own != nullptr ? own(op) : Summation();
+}
+
 }  // namespace opref::judge

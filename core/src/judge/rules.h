@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -28,31 +29,68 @@ struct Objection {
   std::string_view rule;  ///< What holds of a valid answer.
 };
 
-/// One op's rules, in the order in which they apply. Each is optional.
+/// How a small change in an op's inputs can make a large one in its float results.
+enum class Jumps : uint8_t {
+  never,
+  as_decision,  ///< It is element-wise, and jumps as its first input moves.
+  as_count,     ///< A rounding tips a comparison, which moves an element to another count.
+  by_choice,    ///< It has several valid answers, as among equal values or colliding updates.
+};
+
+/// How a sum or mean departs from adding `terms()` terms in one run.
+struct Summation {
+  /// The number of terms of each element, if they are running sums.
+  Tensor counts;
+  /// The op that only adds the terms, if this one subtracts or scales some.
+  std::optional<Op> plain;
+  /// The number of intermediate results that a plugin may store.
+  double stored_steps = 0;
+};
+
+/// One op's rules. Each is optional.
 struct Rules {
+  /// @name What kind of op it is
+  /// @{
+  Jumps jumps = Jumps::never;
+  /// Whether each partial result may be kept in the output, and so be rounded as that is stored.
+  bool works_in_place = false;
+  /// Whether integer results must saturate, so that an overflow is no open edge.
+  bool saturates = false;
+  /// Whether the screen runs the steps of `model`. Otherwise it only rounds a composite's results.
+  bool is_screened_in_steps = false;
+  Summation (*summation)(const Application& op) = nullptr;
+  /// @}
+
+  /// @name Other ways to bound it than by its class; at most one
+  /// @{
+
   /// For an op that only stands for others: the op that makes an output of type `result` from the
   /// input at the same position. The judge sees nothing but these, and no other rule applies.
   Op (*lowered)(ElementType result) = nullptr;
+
+  /// A composite's textbook steps, on real inputs of its compute type. The steps from `carry` on
+  /// then apply only to other inputs.
+  Balls (*model)(const Formula& step, BallSpan in) = nullptr;
+
+  /// Gives all results their whole radii, in the place of `carry` and `own_error`, and on exact
+  /// inputs too. Returns what `carry` would.
+  bool (*bound)(const Application& op, Latitude latitude, Balls& out) = nullptr;
+  /// @}
+
+  /// @name The steps of bounding it, in their order
+  /// @{
 
   /// Replaces each input element for which the op has no specified result by a harmless one that
   /// may be anything. Inference has not yet checked the inputs.
   void (*open_inputs)(const Op& op, Balls& in) = nullptr;
 
-  /// A composite's textbook steps, on real inputs of its compute type. The next four rules then
-  /// apply only to other inputs.
-  Balls (*model)(const Formula& step, BallSpan in) = nullptr;
-
-  /// Whether the op is a decision: on floats, it is element-wise and jumps as its first input
-  /// moves.
-  bool decides = false;
-
-  /// How far a decision's own arithmetic may move that input, for each element of the result.
+  /// How far a decision's own arithmetic may move its first input, for each element of the result.
   Tensor (*argument_error)(const Application& op) = nullptr;
 
-  /// Takes the place of `carry_by_class`.
+  /// Takes the place of `carry_by_class`, if an input has a radius.
   bool (*carry)(const Application& op, Balls& out) = nullptr;
 
-  /// The error that the op may make in a float result, in the place of its class's.
+  /// The error that the op may make in its first result, if a float, in the place of its class's.
   Tensor (*own_error)(const Application& op, const Ball& result) = nullptr;
 
   /// Widens or frees the results where the page says "unspecified".
@@ -60,33 +98,22 @@ struct Rules {
 
   /// Likewise where it says "convention".
   void (*open_conventions)(const Application& op, Balls& out) = nullptr;
+  /// @}
 
-  /// For the op alone, whose outputs `out` from a plugin have failed.
+  /// The deviation of the screen's noise in the first result, in the place of its class's.
+  Tensor (*noise)(const Application& op, const Ball& result) = nullptr;
+
+  /// @name Tests of a plugin's outputs as a whole
+  /// `out` has a place for each of the op's outputs, and no tensor where the model gives none.
+  /// @{
+
+  /// For the op alone, once its outputs have failed. They have the right types, but any shapes.
   Reading (*reading)(const Op& op, Inputs in, Inputs out) = nullptr;
 
-  /// For an op with several valid answers, which its radii only enclose: holds the plugin's outputs
-  /// to each other. It applies wherever an output of the op is one of the model. `out` has the
-  /// shapes of the op's results, and no tensor for an output that the model does not give.
+  /// For an op with several valid answers, which its radii only enclose: holds the outputs, which
+  /// have the right shapes, to each other. It applies wherever the model gives one of them.
   std::optional<Objection> (*check)(const Application& op, Inputs out) = nullptr;
-
-  /// For a sum whose elements differ widely in their number of terms: that number, for each.
-  Tensor (*term_counts)(const Application& op) = nullptr;
-
-  /// Whether a float result jumps where a rounding tips a comparison, as a count does.
-  bool counts = false;
-
-  /// For a sum that subtracts or scales some of its terms: the op that only adds them.
-  Op (*plain_sum)(const Op& op) = nullptr;
-
-  /// Whether each partial result may be kept in the output, and so be rounded as that is stored.
-  bool works_in_place = false;
-
-  /// For a composite that is no sequence of other ops, in the place of `model`: gives results of
-  /// any type their whole radii. Returns what `carry` would.
-  bool (*bound)(const Application& op, Latitude latitude, Balls& out) = nullptr;
-
-  /// With `bound`: the share of those radii that the screen takes as the deviation of its noise.
-  double (*noise_share)(const Application& op) = nullptr;
+  /// @}
 };
 
 /// Rules by name. "Gather" stands for each version that has no entry such as "Gather-8".
@@ -96,5 +123,7 @@ using RuleTable = std::vector<std::pair<std::string_view, Rules>>;
 std::vector<RuleTable> rule_tables();
 
 const Rules& rules_for(const Op& op);
+
+Summation summation_of(const Application& op);
 
 }  // namespace opref::judge

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "opref/graph/dataflow.h"
 #include "opref/ops/conversions.h"
 #include "opref/reference/codec.h"
 #include "opref/runtime/evaluate.h"
@@ -12,6 +13,8 @@ namespace opref::judge {
 namespace {
 
 constexpr int64_t most_listed_elements = 8;
+/// Bounds stay useful through one sum and its neighbours.
+constexpr int64_t most_bounded_nodes = 8;
 
 /// Whether the op can round: it computes floats, rather than moves or widens them.
 bool is_arithmetic(const Op& op, ElementType source, ElementType result) {
@@ -21,10 +24,13 @@ bool is_arithmetic(const Op& op, ElementType source, ElementType result) {
          !holds_all_of(result, source);
 }
 
+bool decides(const Op& op, ElementType source, ElementType result) {
+  const Jumps jumps = rules_for(op).jumps;
+  if (!is_real(source) || family(op) == "ShapeOf" || jumps == Jumps::by_choice) return false;
+  return !is_real(result) || jumps != Jumps::never;
+}
+
 void count_op(const Op& op, ElementType source, ElementType result, Run& run) {
-  run.decides =
-      run.decides || (is_real(source) && family(op) != "ShapeOf" &&
-                      (!is_real(result) || rules_for(op).decides || rules_for(op).counts));
   if (op.type().has_bodies() || !is_arithmetic(op, source, result)) return;
   const Accuracy accuracy = op.accuracy();
   ++run.arithmetic_nodes;
@@ -33,21 +39,26 @@ void count_op(const Op& op, ElementType source, ElementType result, Run& run) {
   run.narrows = run.narrows || (op.as<v1::Convert>() != nullptr && is_real(source));
 }
 
+void count_outputs(const Model& model, const Node& node, std::span<const size_t> uses, Run& run) {
+  const auto lowered = rules_for(node.op).lowered;
+  for (size_t i = 0; i < node.outputs.size(); ++i) {
+    const ElementType result = model.type_of(node.outputs[i]).element;
+    const ElementType source = model.type_of(node.inputs[lowered != nullptr ? i : 0]).element;
+    const Op op = lowered != nullptr ? lowered(result) : node.op;
+    run.decides = run.decides || (uses[node.outputs[i]] > 0 && decides(op, source, result));
+    if (i == 0 || lowered != nullptr) count_op(op, source, result, run);
+  }
+}
+
 void count_nodes(const Model& model, Run& run) {
+  const std::vector<size_t> uses = count_uses(model, model.outputs());
   for (const Node& node : model.nodes()) {
-    run.chooses = run.chooses || rules_for(node.op).check != nullptr;
     if (node.op.type().has_bodies()) {
       for (const auto& [name, value] : node.op.attributes()) {
         if (const auto* body = std::get_if<Body>(&value)) count_nodes(model_of(*body), run);
       }
     }
-    if (node.inputs.empty()) continue;
-    const auto lowered = rules_for(node.op).lowered;
-    for (size_t i = 0; i < (lowered != nullptr ? node.outputs.size() : 1); ++i) {
-      const ElementType result = model.type_of(node.outputs[i]).element;
-      count_op(lowered != nullptr ? lowered(result) : node.op,
-               model.type_of(node.inputs[i]).element, result, run);
-    }
+    if (!node.inputs.empty()) count_outputs(model, node, uses, run);
   }
 }
 
@@ -135,6 +146,24 @@ Run::Run(const Model& model, Inputs inputs, Inputs outputs, const Profile& profi
   } catch (const Error&) {
     reference.clear();  // Propagation either masks the cause, or reports it too.
   }
+}
+
+bool Run::is_large() const { return sums > 1 || arithmetic_nodes > most_bounded_nodes; }
+
+std::optional<size_t> Run::output_for(ValueId value) const {
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    if (model.producer(model.outputs()[i]).inputs[0] == value) return i;
+  }
+  return std::nullopt;
+}
+
+Tensors Run::outputs_of(const Node& node) const {
+  Tensors given(node.outputs.size());
+  for (size_t i = 0; i < given.size(); ++i) {
+    if (const std::optional<size_t> output = output_for(node.outputs[i]))
+      given[i] = outputs[*output];
+  }
+  return given;
 }
 
 const Node& Run::source(size_t output) const {

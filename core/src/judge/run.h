@@ -22,9 +22,18 @@ struct Run {
   int64_t arithmetic_nodes = 0;  ///< In bodies too.
   int64_t sums = 0;
   int64_t composites = 0;
-  bool decides = false;  ///< Whether an op turns reals into booleans, integers or levels.
-  bool chooses = false;  ///< Whether an op has several valid answers.
+  /// Whether an op turns reals into booleans, integers or levels, other than by a choice.
+  bool decides = false;
   bool narrows = false;  ///< Whether a Convert rounds one real type to another.
+
+  /// Whether bounds would outgrow the values, so that the screen goes first.
+  bool is_large() const;
+
+  /// The first of the model's outputs that gives a value, if any does.
+  std::optional<size_t> output_for(ValueId value) const;
+
+  /// The plugin's tensor for each output of a node; none where the model does not give it.
+  Tensors outputs_of(const Node& node) const;
 
   /// The node that computes an output.
   const Node& source(size_t output) const;

@@ -2,7 +2,11 @@
 
 #include <algorithm>
 
+#include "opref/reference/codec.h"
 #include "opref/reference/gather.h"
+#include "src/judge/acceptance.h"
+#include "src/judge/input_errors.h"
+#include "src/judge/rules.h"
 
 namespace opref::judge {
 namespace {
@@ -26,6 +30,36 @@ Tensor resampled(const Application& op, const Tensor& image) {
       [&](const Ball& ball, size_t index) { return index == 0 ? image : widened(ball.center); })[0];
 }
 
+/// The ball with, for each element, the choice that the plugin's value misses by least.
+Ball nearest_of(const Balls& choices, const Tensor& actual) {
+  const Ball given = exactly(actual);
+  const Tensor values = widened(actual);
+  const auto miss = [&](const Ball& choice, int64_t i) {
+    if (same_element(choice.center, given.center, i)) return -unbounded;
+    const double radius = doubles(choice.radius)[i];
+    const double gap = distance(element<double>(choice.center, i), doubles(values)[i]);
+    return std::isfinite(radius) ? gap - radius : -unbounded;
+  };
+  Ball result{given.type, Tensor(given.center.type(), given.shape()), filled(given.shape(), 0)};
+  for (int64_t i = 0; i < actual.size(); ++i) {
+    const Ball& best =
+        *std::ranges::min_element(choices, {}, [&](const Ball& x) { return miss(x, i); });
+    result.radius.data<double>()[i] = doubles(best.radius)[i];
+    if (is_real(given.type)) {
+      result.center.data<double>()[i] = doubles(best.center)[i];
+    } else {
+      const auto bits = element<uint64_t>(best.center, i);
+      store(&bits, 1, result.center, i);
+    }
+  }
+  return result;
+}
+
+/// Lets each element lie in one of the choices, which all have radii, and not between them.
+void allow_only(Balls choices, Ball& out) {
+  out.choose = std::bind_front(nearest_of, std::move(choices));
+}
+
 /// Lets the integers lie anywhere from `low` to `high`, and nowhere else.
 void allow_integers(const Tensor& low, const Tensor& high, Ball& out) {
   const auto farthest = [](double y, double a, double b) {
@@ -34,9 +68,11 @@ void allow_integers(const Tensor& low, const Tensor& high, Ball& out) {
   out.radius = map(farthest, widened(out.center), low, high);
   // Two balls with whole centers cover any run of integers.
   const Tensor radius = map([](double a, double b) { return std::floor((b - a) / 2); }, low, high);
+  Balls halves;
   for (const Tensor& center : {map(std::plus{}, low, radius), map(std::minus{}, high, radius)}) {
-    out.choices.push_back({out.type, reference::converted(center, out.type), radius});
+    halves.push_back({out.type, reference::converted(center, out.type), radius});
   }
+  allow_only(std::move(halves), out);
 }
 
 /// `error` bounds a plugin's results before it makes integers of them.
@@ -73,9 +109,7 @@ bool could_overflow(const Application& op, const Blend& blend, const Nearby& nea
 }  // namespace
 
 double sampling_roundoff(const Application& op) {
-  if (!is_float(op.types()[0].element)) return unit_roundoff(ElementType::f32);
-  // In f64 the judge's own arithmetic errs as much.
-  return unit_roundoff(op.compute_type()) * (op.compute_type() == ElementType::f64 ? 2 : 1);
+  return is_float(op.types()[0].element) ? op.roundoff() : unit_roundoff(ElementType::f32);
 }
 
 double coordinate_radius(const Application& op, double coordinate) {
@@ -89,8 +123,15 @@ double step_roundoff(const Application& op) {
   return std::max(of(type), of(op.profile().stored_as(type)));
 }
 
-double sampling_noise(const Application& op) {
-  return op.op().get<std::string>("mode") == "nearest" ? 1 : typical_sampling_error;
+Tensor share_of_bound(const Application& op, const Ball& result, double share) {
+  Balls out{result};
+  rules_for(op.op()).bound(op, Latitude::unspecified, out);
+  return map([&](double radius) { return share * radius; }, out[0].radius_or_zeros());
+}
+
+Tensor sampling_noise(const Application& op, const Ball& result) {
+  const bool copies = op.op().get<std::string>("mode") == "nearest";
+  return share_of_bound(op, result, copies ? 1 : typical_sampling_error);
 }
 
 void Neighbourhood::start_at(int64_t slice) {
@@ -149,6 +190,7 @@ void bound_copies(const Application& op, Locator locate, Ball& out) {
   if (std::ranges::any_of(doubles(radius), [](double x) { return x != 0; })) out.radius = radius;
   if (choices == 1 || choices > most_choices) return;
 
+  Balls pixels;
   for (size_t k = 0; k < choices; ++k) {
     Tensor sources(ElementType::i64, out.shape());
     Tensor doubt = filled(out.shape(), 0);
@@ -158,9 +200,10 @@ void bound_copies(const Application& op, Locator locate, Ball& out) {
       sources.data<int64_t>()[i] = pixel == outside ? values.size() : pixel;
       doubt.data<double>()[i] = around.doubt;
     }
-    out.choices.push_back({out.type, picked(data.center, sources),
-                           map(std::plus{}, doubt, picked(data.radius_or_zeros(), sources))});
+    pixels.push_back({out.type, picked(data.center, sources),
+                      map(std::plus{}, doubt, picked(data.radius_or_zeros(), sources))});
   }
+  allow_only(std::move(pixels), out);
 }
 
 void bound_blends(const Application& op, Latitude latitude, const Blend& blend, Locator locate,

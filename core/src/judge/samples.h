@@ -24,8 +24,11 @@ double step_roundoff(const Application& op);
 /// The share of a blend's bound that honest rounding typically takes.
 inline constexpr double typical_sampling_error = 1.0 / 16;
 
-/// The same for an op with a `mode`. In `nearest`, another pixel takes all of the bound.
-double sampling_noise(const Application& op);
+/// That share of the radii that the op's `bound` gives.
+Tensor share_of_bound(const Application& op, const Ball& result, double share);
+
+/// The screen's noise for an op with a `mode`. In `nearest`, another pixel takes all of the bound.
+Tensor sampling_noise(const Application& op, const Ball& result);
 
 /// A pixel outside the data, which counts as 0.
 inline constexpr int64_t outside = -1;

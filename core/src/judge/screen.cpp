@@ -7,18 +7,22 @@
 #include "opref/ops/conversions.h"
 #include "src/judge/class_errors.h"
 #include "src/judge/input_errors.h"
-#include "src/judge/inverse_errors.h"
 #include "src/judge/rules.h"
 
 namespace opref::judge {
 namespace {
 
 constexpr int noisy_runs = 3;
-constexpr double sum_noise = 0.25;        ///< Of the typical error.
 constexpr double function_noise = 0.125;  ///< Of the bound.
 constexpr int least_exact_bits = 8;       ///< Of a whole number that storage keeps.
 constexpr int most_exact_bits = 24;
 constexpr double decision_margin = 32;  ///< In roundoffs.
+constexpr double choice_margin = 10;    ///< In simulated errors.
+
+bool compares_to_choose(const Op& op, BallSpan in) {
+  return rules_for(op).jumps == Jumps::by_choice && op.accuracy() != Accuracy::movement &&
+         is_real(in[0].type);
+}
 
 /// Evaluates in double. Given a seed, it also makes errors like a plugin's.
 class Simulator : public Stepper {
@@ -34,29 +38,19 @@ class Simulator : public Stepper {
     if (const auto* convert = op.as<v1::Convert>()) {
       return {converted(in[0], convert->destination_type)};
     }
-    // Attention is expanded for the sums in it. Other composites need only their last rounding.
-    if (is_noisy_ && family(op) == "ScaledDotProductAttention") {
-      return rules_for(op).model(Formula(*this, op, in[0].type), in);
-    }
+    if (!is_noisy_) return Application(op, in, profile_).centers();
 
-    if (is_noisy_ && rules_for(op).decides && is_float(in[0].type)) return {decided(op, in)};
+    const Rules& rules = rules_for(op);
+    if (rules.is_screened_in_steps) return rules.model(Formula(*this, op, in[0].type), in);
+    if (rules.jumps == Jumps::as_decision && is_float(in[0].type)) return {decided(op, in)};
+    if (compares_to_choose(op, in)) compared_.push_back(in[0].center);
 
     const Application application(op, in, profile_);
     Balls out = application.centers();
-    const Accuracy accuracy = op.accuracy();
-    if (!is_noisy_ || !is_float(out[0].type)) return out;
-    if (accuracy == Accuracy::sum || accuracy == Accuracy::mean) {
-      add_noise(out[0], sum_noise, typical_sum_error(application, out[0]));
-    } else if (family(op) == "Inverse") {
-      add_noise(out[0], sum_noise, typical_inverse_error(application, out[0]));
-    } else if (accuracy == Accuracy::function) {
-      add_noise(out[0], function_noise, function_error(application, out[0]));
-    } else if (const Rules& rules = rules_for(op); rules.bound != nullptr) {
-      Balls bounded = out;
-      rules.bound(application, Latitude::unspecified, bounded);
-      add_noise(out[0], rules.noise_share(application), bounded[0].radius_or_zeros());
+    if (is_float(out[0].type)) add_own_noise(application, out[0]);
+    if (op.accuracy() != Accuracy::movement || in.empty()) {
+      for (Ball& ball : out) store(ball);
     }
-    if (accuracy != Accuracy::movement || in.empty()) store(out[0]);
     return out;
   }
 
@@ -86,8 +80,23 @@ class Simulator : public Stepper {
 
   bool overflows() const { return overflows_; }
   bool jumps() const { return jumps_; }
+  const Profile& profile() const { return profile_; }
+
+  /// The data of each op that `compares_to_choose`, in turn.
+  const Tensors& compared() const { return compared_; }
 
  private:
+  void add_own_noise(const Application& op, Ball& result) {
+    const Accuracy accuracy = op.op().accuracy();
+    if (const auto own = rules_for(op.op()).noise) {
+      add_noise(result, 1, own(op, result));
+    } else if (accuracy == Accuracy::sum || accuracy == Accuracy::mean) {
+      add_noise(result, typical_noise, typical_sum_error(op, result));
+    } else if (accuracy == Accuracy::function) {
+      add_noise(result, function_noise, function_error(op, result));
+    }
+  }
+
   /// A plugin's rounding may flip a decision that three random runs leave alone, so each close one
   /// is flipped on purpose.
   Ball decided(const Op& op, Balls& in) {
@@ -141,8 +150,68 @@ class Simulator : public Stepper {
   bool is_noisy_;
   bool overflows_ = false;
   bool jumps_ = false;
+  Tensors compared_;
   std::mt19937_64 random_;
   std::normal_distribution<double> normal_;
+};
+
+/// The run without errors. It follows the noisy ones, which tell it how close a choice may be.
+class ExactRun : public Simulator {
+ public:
+  /// `noisy` holds what each noisy run has `compared`.
+  ExactRun(Profile profile, Narrowing narrowing, std::vector<Tensors> noisy)
+      : Simulator(std::move(profile), narrowing, std::nullopt), noisy_(std::move(noisy)) {}
+
+  Balls apply(const Op& op, Balls in) override {
+    if (family(op) == "Result") return in;
+    const bool follows_choice = std::ranges::any_of(in, is_in_doubt);
+    Balls out = rules_for(op).jumps == Jumps::by_choice ? chosen(op, in) : Simulator::apply(op, in);
+    for (Ball& ball : out) {
+      if (follows_choice) ball.radius = filled(ball.shape(), unbounded);
+    }
+    return out;
+  }
+
+ private:
+  Balls chosen(const Op& op, Balls in) {
+    for (Ball& ball : in) ball.radius = {};
+    if (compares_to_choose(op, in)) in[0].radius = next_margins(in[0].center);
+    const Application application(op, in, profile());
+    Balls out = application.centers();
+    if (const auto bound = rules_for(op).bound) bound(application, Latitude::unspecified, out);
+    open_outputs(application, Latitude::unspecified, out);
+
+    // A real that moves no farther than the data is no other answer, as in sorted values.
+    double drift = least_normal(ElementType::f64);
+    if (in[0].radius) {
+      for (const double margin : doubles(in[0].radius)) drift = std::max(drift, 2 * margin);
+    }
+    const auto is_drift = [&](double radius) { return radius <= drift; };
+    for (Ball& ball : out) {
+      if (is_real(ball.type) && ball.radius &&
+          std::ranges::all_of(doubles(ball.radius), is_drift)) {
+        ball.radius = {};
+      }
+    }
+    return out;
+  }
+
+  /// How far from `data` a plugin's values may lie.
+  Tensor next_margins(const Tensor& data) {
+    const size_t turn = turn_++;
+    Tensor errors = filled(data.shape(), 0);
+    for (const Tensors& run : noisy_) {
+      const bool took_other_branch = turn >= run.size() || run[turn].shape() != data.shape();
+      if (took_other_branch) return filled(data.shape(), unbounded);
+      errors = map([](double most, double x, double y) { return std::max(most, distance(x, y)); },
+                   errors, data, run[turn]);
+    }
+    const double typical = root_mean_square(errors);
+    return map([&](double error) { return choice_margin * std::max(error, typical); }, errors);
+  }
+
+  std::vector<Tensors> noisy_;
+  size_t turn_ = 0;
 };
 
 double median(std::vector<double> values) {
@@ -184,7 +253,8 @@ void find_outlier(const Tensor& errors, const Tensor& noises, const Tensor& exac
 
 Simulation simulate(const Model& model, BallSpan inputs, const Profile& profile,
                     Narrowing narrowing) {
-  Simulation simulation{Simulator(profile, narrowing, std::nullopt).run(model, inputs), {}};
+  Simulation simulation;
+  std::vector<Tensors> compared;
   for (int seed = 1; seed <= noisy_runs; ++seed) {
     Simulator simulator(profile, narrowing, seed);
     Balls stored(inputs.begin(), inputs.end());
@@ -192,7 +262,9 @@ Simulation simulate(const Model& model, BallSpan inputs, const Profile& profile,
     simulation.noisy.push_back(simulator.run(model, stored));
     simulation.overflows = simulation.overflows || simulator.overflows();
     simulation.jumps = simulation.jumps || simulator.jumps();
+    compared.push_back(simulator.compared());
   }
+  simulation.exact = ExactRun(profile, narrowing, std::move(compared)).run(model, inputs);
   return simulation;
 }
 

@@ -25,7 +25,9 @@ inline constexpr int64_t least_screened_values = 10;
 enum class Narrowing : uint8_t { kept, skipped };
 
 struct Simulation {
-  Balls exact;               ///< The outputs, computed in double throughout.
+  /// The outputs, computed in double throughout. Only one that depends on an open choice has radii,
+  /// and they are unbounded unless it comes straight from the op that chooses.
+  Balls exact;
   std::vector<Balls> noisy;  ///< The same with simulated rounding.
   bool overflows = false;  ///< Whether a result lies beyond the type that a plugin may store it in.
   bool jumps = false;      ///< Whether the model has a decision on floats.

@@ -14,8 +14,8 @@ Balls Stepper::apply_lowered(const Op& op, BallSpan in) {
   return out;
 }
 
-Balls Stepper::run(const Model& model, BallSpan inputs) {
-  return run_dataflow(model, inputs, model.outputs(), [&](const Node& node, Balls in) {
+Balls Stepper::run(const Model& model, BallSpan inputs, std::span<const ValueId> wanted) {
+  return run_dataflow(model, inputs, wanted, [&](const Node& node, Balls in) {
     try {
       if (rules_for(node.op).lowered != nullptr) return apply_lowered(node.op, in);
       return apply(node.op, std::move(in));

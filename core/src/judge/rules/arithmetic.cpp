@@ -1,5 +1,7 @@
 // Arithmetic and the functions that also take integers.
 
+#include <algorithm>
+
 #include "src/judge/decisions.h"
 #include "src/judge/edges.h"
 #include "src/judge/input_errors.h"
@@ -13,6 +15,17 @@ Balls squared_difference(const Formula& step, BallSpan in) {
   return {step("Multiply-1", {difference, difference})};
 }
 
+/// A root is taken of sums of squares, which no rounding makes negative.
+bool carry_root(const Application& op, Balls& out) {
+  if (!is_real(out[0].type)) return carry_by_class(op, out);
+  const auto spread = [](double y, double x, double radius) {
+    const double least = x >= 0 ? std::max(x - radius, 0.0) : x - radius;
+    return std::max(distance(y, std::sqrt(least)), distance(y, std::sqrt(x + radius)));
+  };
+  set_spread(op, map(spread, out[0].center, op.in()[0].center, finite_radius(op.in()[0])), out);
+  return true;
+}
+
 double mark_extreme_divisors(double x, size_t input) {
   return input == 1 && is_extreme_divisor(x) ? anything : 1;
 }
@@ -22,8 +35,9 @@ void open_extreme_divisors(const Application& op, Balls& out) {
 }
 
 void open_zero_divisors(const Op& /*op*/, Balls& in) {
-  if (is_integer(in[1].type))
-    replace_outside(in[1], [](int64_t divisor) { return divisor != 0; }, 1);
+  if (!is_integer(in[1].type)) return;
+  replace_outside(
+      in[1], [](int64_t divisor) { return divisor != 0; }, 1);
 }
 
 /// A remainder may be computed as a - q * b, which errs as if a were off by this.
@@ -81,8 +95,8 @@ void open_extreme_quotients(const Application& op, Balls& out) {
 RuleTable arithmetic_rules() {
   const Rules partial{.open_unspecified = open_integer_domain,
                       .open_conventions = open_integer_fractions};
-  const Rules remainder{.open_inputs = open_zero_divisors,
-                        .decides = true,
+  const Rules remainder{.jumps = Jumps::as_decision,
+                        .open_inputs = open_zero_divisors,
                         .argument_error = dividend_error,
                         .carry = carry_remainder,
                         .open_unspecified = open_zero_moduli,
@@ -94,7 +108,7 @@ RuleTable arithmetic_rules() {
       {"Log", partial},
       {"Mod", remainder},
       {"Power", partial},
-      {"Sqrt", {.open_unspecified = open_integer_domain}},
+      {"Sqrt", {.carry = carry_root, .open_unspecified = open_integer_domain}},
       {"SquaredDifference", {.model = squared_difference}},
   };
 }

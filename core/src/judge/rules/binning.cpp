@@ -25,9 +25,11 @@ bool carry_search(const Application& op, Balls& out) {
       return map(move, widened(ball.center), ball.radius_or_zeros());
     })[0];
   };
-  out[0].radius =
-      map([](double y, double least, double most) { return std::max({y - least, most - y, 0.0}); },
-          widened(out[0].center), end(-1), end(1));
+  out[0].radius = map(
+      [](double y, double least, double most) {
+        return std::max({y - least, most - y, 0.0});
+      },
+      widened(out[0].center), end(-1), end(1));
   const Ball& values = op.in()[1 - boundaries_input(op)];
   free_where(out[0], nans_of(values.radius_or_zeros()));
   return true;
@@ -45,8 +47,9 @@ void open_disorder(const Application& op, Balls& out) {
   for (int64_t i = 0; i < rows; ++i) {
     const auto row = std::span(all).subspan(i * length, length);
     const bool has_nan = std::ranges::any_of(row, [](long double x) { return std::isnan(x); });
-    if (has_nan || !std::ranges::is_sorted(row))
+    if (has_nan || !std::ranges::is_sorted(row)) {
       std::fill_n(mask.data<double>() + i * share, share, 1);
+    }
   }
   free_where(out[0], mask);
 }
@@ -121,7 +124,8 @@ double counting_limit(const Profile& profile, ElementType type) {
 }
 
 /// Each count lies between the elements that must fall into its bin and those that can.
-void open_counts(const Application& op, Balls& out) {
+bool bound_counts(const Application& op, Latitude /*latitude*/, Balls& out) {
+  if (out[0].center.size() == 0) return true;
   const Ball& data = op.in()[0];
   const Tensor typed = typed_data(op);
   const reference::BinnedRange range = range_of(op, typed);
@@ -160,17 +164,15 @@ void open_counts(const Application& op, Balls& out) {
     y.radius.data<double>()[i] =
         possible[i] > limit ? anything : std::max(counts[i] - sure[i], possible[i] - counts[i]);
   }
+  return true;
 }
 
 /// The formula multiplies by the number of bins before it divides.
 void open_wide_range(const Application& op, Balls& out) {
   const auto [low, high] = range_of(op, typed_data(op));
   const bool overflows = (high - low) * out[0].center.size() > traits(binning_type(op)).largest;
-  free_where(out[0], filled(out[0].shape(), overflows ? 1 : 0));
+  if (overflows) free_all(out[0]);
 }
-
-/// `open_counts` takes the data's radii into account.
-bool carry_later(const Application& /*op*/, Balls& /*out*/) { return true; }
 
 }  // namespace
 
@@ -181,10 +183,7 @@ RuleTable binning_rules() {
         .open_unspecified = open_disorder,
         .open_conventions = open_repeated_boundaries}},
       {"Histc",
-       {.carry = carry_later,
-        .open_unspecified = open_counts,
-        .open_conventions = open_wide_range,
-        .counts = true}},
+       {.jumps = Jumps::as_count, .bound = bound_counts, .open_conventions = open_wide_range}},
       {"SearchSorted", {.carry = carry_search, .open_unspecified = open_disorder}},
   };
 }

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "src/judge/edges.h"
+#include "src/judge/input_errors.h"
 #include "src/judge/rules.h"
 #include "src/judge/rules/model_steps.h"
 
@@ -45,8 +46,9 @@ Channels yuv_of(const Formula& step, BallSpan in) {
   const Ball samples = joined(step, planes, 1);
   const auto picked = [&](const auto& place) {
     Integers places(area);
-    for (int64_t i = 0; i < area; ++i)
+    for (int64_t i = 0; i < area; ++i) {
       places[i] = place(i, i / width / 2 * width / 2 + i % width / 2);
+    }
     return reshaped(step("Gather-8", {samples, integers(places), integers({1})}), shape);
   };
   const bool is_nv12 = family(step.op()).starts_with("NV12");
@@ -96,7 +98,7 @@ bool carry_bytes(const Application& op, Balls& out) {
     });
   };
   const Tensors doubted = reached([](double radius) { return radius > 0; });
-  const Tensors freed = reached([](double radius) { return std::isnan(radius); });
+  const Tensors freed = reached(is_free);
   for (size_t i = 0; i < out.size(); ++i) {
     out[i].radius = map([](double y) { return std::isnan(y) ? unbounded : 0; }, doubted[i]);
     free_where(out[i], nans_of(freed[i]));

@@ -8,6 +8,7 @@ namespace {
 
 /// Where the condition is open, either value can be chosen.
 void carry_open_condition(const Application& select, Ball& out) {
+  if (is_in_doubt(select.in()[0])) out.outcomes = {};
   Balls flipped(select.in().begin(), select.in().end());
   const Tensor doubt = flipped[0].radius;
   flipped[0] = exactly(

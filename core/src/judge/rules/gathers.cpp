@@ -55,8 +55,7 @@ void carry_open_indices(const Application& gather, Ball& out) {
     doubt = map([&](double one) { return one == 0 ? open : 0; },
                 make_op("Gather-8", gather.op().attributes()).evaluate(in)[0]);
   }
-  out.radius = map([](double own, double radius) { return radius > 0 ? unbounded : own + radius; },
-                   out.radius_or_zeros(), doubt);
+  carry_steering(doubt, out);
 }
 
 bool carry_gather(const Application& gather, Balls& out) {

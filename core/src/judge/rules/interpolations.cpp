@@ -197,9 +197,9 @@ Reading read_area(const Op& op, Inputs /*in*/, Inputs /*out*/) {
 
 RuleTable interpolations_rules() {
   return {
-      {"Interpolate", {.bound = bound_interpolation, .noise_share = sampling_noise}},
+      {"Interpolate", {.bound = bound_interpolation, .noise = sampling_noise}},
       {"Interpolate-1",
-       {.reading = read_area, .bound = bound_interpolation, .noise_share = sampling_noise}},
+       {.bound = bound_interpolation, .noise = sampling_noise, .reading = read_area}},
   };
 }
 

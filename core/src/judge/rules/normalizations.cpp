@@ -75,7 +75,7 @@ Ball rescaled(const Formula& step, const Ball& x, const Centered& center, const 
   Ball y = step("Add-1", {step("Multiply-1", {standard, gamma}), beta});
 
   const auto bare = [](const Ball& ball) { return Ball{ball.type, ball.center}; };
-  // Without a radius, a step in f64 would count as exact.
+  // Each term may also be multiplied by gamma and divided by the spread in turn.
   const auto folded = [&](const Ball& ball) { return jittered(bare(ball), 2); };
   const Ball factor = bare(step("Divide-1", {gamma, spread}));
   const Ball shift =

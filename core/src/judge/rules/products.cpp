@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "opref/ops/convolutions.h"
+#include "opref/ops/einsum.h"
 #include "opref/reference/codec.h"
 #include "src/judge/class_errors.h"
 #include "src/judge/edges.h"
@@ -61,7 +62,7 @@ bool carry_bits(const Application& op, Balls& out) {
   const double step = is_real(out[0].type) ? 2 : unbounded;  // Integers may wrap.
   out[0].radius = map([&](double bits) { return bits > 0 ? step * bits : 0; },
                       count([](double radius) { return radius > 0; }));
-  free_where(out[0], count([](double radius) { return std::isnan(radius); }));
+  free_where(out[0], count(is_free));
   return has_exact_controls(op);
 }
 
@@ -78,9 +79,14 @@ void open_zero_padding(const Application& op, Balls& out) {
   if (op.op().get<double>("pad_value") == 0) widen_by(out[0], padding_in_windows(op));
 }
 
+Summation contraction(const Application& op) {
+  const int64_t steps = op.op().as<v7::Einsum>()->intermediates(operands_of(op.in()));
+  return {.stored_steps = static_cast<double>(steps)};
+}
+
 /// An Einsum's intermediate results may overflow, or add up what would make NaN of an infinity.
 void open_steps(const Application& op, Balls& out) {
-  if (!is_real(out[0].type) || stored_steps(op) == 0) return;
+  if (!is_real(out[0].type) || contraction(op).stored_steps == 0) return;
   const double largest = std::min(traits(out[0].type).largest, traits(step_type(op)).largest);
   const auto is_open = [&](double y, double size) {
     return std::isinf(size) ? std::isnan(y) : size > largest;
@@ -129,11 +135,14 @@ RuleTable products_rules() {
         .open_unspecified = open_other_padding,
         .open_conventions = open_zero_padding}},
       {"ConvolutionBackpropData", {.open_conventions = open_unused_taps}},
-      {"Einsum", {.open_conventions = open_steps}},
+      {"Einsum", {.summation = contraction, .open_conventions = open_steps}},
       {"GroupConvolutionBackpropData", {.open_conventions = open_unused_taps}},
       {"GroupedMatMul", {.open_inputs = open_offsets, .open_unspecified = open_ungrouped_rows}},
       {"Inverse",
-       {.carry = carry_inverse, .own_error = inverse_error, .open_unspecified = open_singular}},
+       {.carry = carry_inverse,
+        .own_error = inverse_error,
+        .open_unspecified = open_singular,
+        .noise = inverse_noise}},
   };
 }
 

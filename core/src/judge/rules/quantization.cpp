@@ -173,14 +173,14 @@ void open_extreme_scales(const Application& op, Balls& out) {
 RuleTable quantization_rules() {
   return {
       {"FakeConvert",
-       {.decides = true,
+       {.jumps = Jumps::as_decision,
         .argument_error = scaling_error,
         .carry = carry_f8_values,
         .own_error = unscaling_error,
         .open_unspecified = open_special_scales,
         .open_conventions = open_extreme_scales}},
       {"FakeQuantize",
-       {.decides = true,
+       {.jumps = Jumps::as_decision,
         .argument_error = level_error,
         .carry = carry_levels,
         .own_error = dequantizing_error,

@@ -14,17 +14,9 @@ bool has_negative(const Tensor& list) {
   return std::ranges::any_of(to_indices(list), [](int64_t x) { return x < 0; });
 }
 
-void free_all(Ball& out) { free_where(out, filled(out.shape(), 1)); }
-
 size_t axis_of(const Op& op, std::string_view attribute, const Ball& ball) {
   const auto axis = op.get<int64_t>(attribute);
   return axis < 0 ? axis + std::ssize(ball.shape()) : axis;
-}
-
-/// Opens the results that an input in doubt steers. `doubt` broadcasts to them.
-void carry_steering(const Tensor& doubt, Ball& out) {
-  out.radius = map([](double own, double radius) { return radius > 0 ? unbounded : own + radius; },
-                   out.radius_or_zeros(), spread_to(out.shape(), doubt));
 }
 
 /// f8e8m0 has no zero to pad with.
@@ -60,20 +52,8 @@ void open_lengths(const Op& op, Balls& in) {
   free_where(in[1], map(is_open, lengths));
 }
 
-/// For an op whose further inputs steer it, although their types would make them data.
-void move_first_radii(const Application& op, Ball& out) {
-  out.radius = op.with_data([](const Ball& ball, size_t index) {
-    return index == 0 ? ball.radius_or_zeros() : ball.center;
-  })[0];
-}
-
-bool carry_blocks(const Application& op, Balls& out) {
-  move_first_radii(op, out[0]);
-  return std::ranges::none_of(op.in().subspan(1), is_in_doubt);
-}
-
 bool carry_sequences(const Application& op, Balls& out) {
-  move_first_radii(op, out[0]);
+  move_radii(op, out);
   const Ball& lengths = op.in()[1];
   Shape batches(out[0].shape().size(), 1);
   batches[axis_of(op.op(), "batch_axis", out[0])] = lengths.center.size();
@@ -82,7 +62,9 @@ bool carry_sequences(const Application& op, Balls& out) {
 }
 
 void open_negative_indices(const Op& /*op*/, Balls& in) {
-  if (is_signed(in[0].type)) replace_outside(in[0], [](int64_t index) { return index >= 0; }, 0);
+  if (is_signed(in[0].type))
+    replace_outside(
+        in[0], [](int64_t index) { return index >= 0; }, 0);
 }
 
 bool carry_one_hot(const Application& op, Balls& out) {
@@ -99,7 +81,6 @@ bool carry_eye(const Application& op, Balls& /*out*/) { return has_exact_control
 
 RuleTable rearranging_rules() {
   return {
-      {"BatchToSpace", {.carry = carry_blocks}},
       {"ExtractImagePatches", {.open_conventions = open_missing_zeros}},
       {"Eye", {.carry = carry_eye}},
       {"OneHot", {.carry = carry_one_hot}},
@@ -108,7 +89,7 @@ RuleTable rearranging_rules() {
       {"Pad-1", {.open_unspecified = open_negative_pads, .open_conventions = open_missing_zeros}},
       {"Reverse", {.open_conventions = open_odd_axes}},
       {"ReverseSequence", {.open_inputs = open_lengths, .carry = carry_sequences}},
-      {"SpaceToBatch", {.carry = carry_blocks, .open_conventions = open_missing_zeros}},
+      {"SpaceToBatch", {.open_conventions = open_missing_zeros}},
       {"Tile", {.reading = tile}},
   };
 }

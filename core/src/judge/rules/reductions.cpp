@@ -10,7 +10,7 @@ namespace opref::judge {
 namespace {
 
 void open_empty(const Application& op, Balls& out) {
-  if (op.in()[0].center.size() == 0) free_where(out[0], filled(out[0].shape(), 1));
+  if (op.in()[0].center.size() == 0) free_all(out[0]);
 }
 
 bool carry_factors(const Application& product, Balls& out) {
@@ -83,15 +83,15 @@ void open_squares(const Application& norm, Balls& out) {
   free_where(y, map([&](double r) { return std::isfinite(r) && r > largest; }, y.center));
 }
 
-Tensor running_counts(const Application& sum) {
-  return sum.on_data([](double /*x*/) { return 1.0; });
+Summation running_sums(const Application& sum) {
+  return {.counts = sum.on_data([](double /*x*/) { return 1.0; })};
 }
 
 }  // namespace
 
 RuleTable reductions_rules() {
   return {
-      {"CumSum", {.term_counts = running_counts}},
+      {"CumSum", {.summation = running_sums}},
       {"ReduceL2",
        {.carry = carry_norm, .own_error = norm_error, .open_conventions = open_squares}},
       {"ReduceMax", {.open_unspecified = open_empty}},

@@ -263,16 +263,16 @@ bool bound_deformed(const Application& op, Latitude latitude, Balls& out) {
 }
 
 /// The bound adds up the worst case of each term, but their errors are independent.
-double deformed_noise(const Application& op) {
-  return typical_sampling_error / std::sqrt(deformed_terms(op) + 1);
+Tensor deformed_noise(const Application& op, const Ball& result) {
+  return share_of_bound(op, result, typical_sampling_error / std::sqrt(deformed_terms(op) + 1));
 }
 
 }  // namespace
 
 RuleTable sampling_rules() {
   return {
-      {"DeformableConvolution", {.bound = bound_deformed, .noise_share = deformed_noise}},
-      {"GridSample", {.bound = bound_grid_sample, .noise_share = sampling_noise}},
+      {"DeformableConvolution", {.bound = bound_deformed, .noise = deformed_noise}},
+      {"GridSample", {.bound = bound_grid_sample, .noise = sampling_noise}},
   };
 }
 

@@ -11,8 +11,6 @@
 namespace opref::judge {
 namespace {
 
-constexpr double division_ulps = 2.5;
-
 std::string reduction_of(const Op& op) {
   return op.accuracy() == Accuracy::movement ? "none" : op.get<std::string>("reduction");
 }
@@ -26,6 +24,8 @@ Op plain_sum(const Op& op) {
 /// The scatter that only adds the same terms.
 Application adding(const Application& op) { return {plain_sum(op.op()), op.in(), op.profile()}; }
 
+Summation scattered_sums(const Application& op) { return {.plain = plain_sum(op.op())}; }
+
 void open_scatter_indices(const Op& op, Balls& in) {
   const bool may_be_negative = !op.name().ends_with("-3");
   if (family(op) == "ScatterNDUpdate") return open_tuples(in[0], 0, may_be_negative, in[1]);
@@ -36,13 +36,14 @@ void open_scatter_indices(const Op& op, Balls& in) {
 bool carry_scatter(const Application& op, Balls& out) {
   if (!has_exact_controls(op)) {
     // An update may land anywhere.
-    const bool is_free = any_radius(op.in()[1], [](double radius) { return std::isnan(radius); });
-    out[0].radius = filled(out[0].shape(), is_free ? anything : unbounded);
+    const bool is_open = any_radius(op.in()[1], is_free);
+    out[0].radius = filled(out[0].shape(), is_open ? anything : unbounded);
     return true;
   }
   const std::string reduction = reduction_of(op.op());
-  if (!is_real(out[0].type) || (reduction != "sub" && reduction != "prod"))
+  if (!is_real(out[0].type) || (reduction != "sub" && reduction != "prod")) {
     return carry_by_class(op, out);
+  }
   set_spread(op, product_spread(reduction == "sub" ? adding(op) : op), out);
   return true;
 }
@@ -60,13 +61,13 @@ double exact_limit(const Application& op) {
 /// Each element has its own number of terms. With just one, it is a copy.
 Tensor scatter_error(const Application& op, const Ball& result) {
   const Accuracy accuracy = op.op().accuracy();
-  if (accuracy == Accuracy::movement || accuracy == Accuracy::selection)
+  if (accuracy == Accuracy::movement || accuracy == Accuracy::selection) {
     return filled(result.shape(), 0);
+  }
   const Application sum = adding(op);
   const Tensor counts = sum.on_data([](double /*x*/) { return 1.0; });
   const ElementType compute = op.compute_type();
-  // In f64 the judge's own arithmetic errs as much as the plugin's.
-  const double u = unit_roundoff(compute) * (compute == ElementType::f64 ? 2 : 1);
+  const double u = op.roundoff();
   const double flushed = flushing_limit(op.profile(), compute);
   const auto rounding = [&](double count, double size) {
     return std::expm1(count * std::log1p(u)) * size + least_normal(compute) + count * flushed;
@@ -76,10 +77,7 @@ Tensor scatter_error(const Application& op, const Ball& result) {
                result.center, counts);
   }
 
-  const Tensor sizes = sum.with_data([](const Ball& ball, size_t /*index*/) {
-    return map([](double x, double radius) { return std::abs(x) + radius; }, ball.center,
-               finite_radius(ball));
-  })[0];
+  const Tensor sizes = on_largest_sizes(sum);
   const bool is_mean = reduction_of(op.op()) == "mean";
   const double limit = exact_limit(op);
   const auto bound = [&](double y, double count, double size) {
@@ -91,8 +89,9 @@ Tensor scatter_error(const Application& op, const Ball& result) {
 }
 
 void open_replacements(const Application& op, Balls& out) {
-  if (op.op().accuracy() == Accuracy::movement && has_exact_controls(op))
+  if (op.op().accuracy() == Accuracy::movement && has_exact_controls(op)) {
     open_collisions(op, out[0]);
+  }
 }
 
 /// The class of sums cannot see the partial results of these reductions.
@@ -109,13 +108,14 @@ void open_partial_results(const Application& op, Balls& out) {
 }  // namespace
 
 RuleTable scatters_rules() {
-  constexpr Rules scatter{.open_inputs = open_scatter_indices,
+  constexpr Rules scatter{.jumps = Jumps::by_choice,
+                          .works_in_place = true,
+                          .summation = scattered_sums,
+                          .open_inputs = open_scatter_indices,
                           .carry = carry_scatter,
                           .own_error = scatter_error,
                           .open_unspecified = open_replacements,
-                          .open_conventions = open_partial_results,
-                          .plain_sum = plain_sum,
-                          .works_in_place = true};
+                          .open_conventions = open_partial_results};
   return {
       {"Col2Im", {.works_in_place = true}},
       {"ScatterElementsUpdate", scatter},

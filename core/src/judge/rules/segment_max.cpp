@@ -21,9 +21,9 @@ void open_unsorted_ids(const Op& /*op*/, Balls& in) {
 bool carry_segments(const Application& op, Balls& out) {
   const BallSpan in = op.in();
   if (!is_in_doubt(in[1])) return carry_by_class(op, out);
-  const bool is_free = any_radius(in[1], [](double radius) { return std::isnan(radius); });
-  out[0].radius = filled(out[0].shape(), is_free ? anything : unbounded);
-  return in.size() > 2 ? !is_in_doubt(in[2]) : is_free;
+  const bool is_open = any_radius(op.in()[1], is_free);
+  out[0].radius = filled(out[0].shape(), is_open ? anything : unbounded);
+  return in.size() > 2 ? !is_in_doubt(in[2]) : is_open;
 }
 
 /// A plugin that stores a float in a narrower type fills with the lowest value of that.
@@ -38,7 +38,7 @@ void open_narrow_fill(const Application& op, Balls& out) {
 void open_dropped_rows(const Application& op, Balls& out) {
   const Tensor& ids = op.in()[1].center;
   if (ids.size() > 0 && element<int64_t>(ids, ids.size() - 1) >= out[0].shape()[0]) {
-    free_where(out[0], filled(out[0].shape(), 1));
+    free_all(out[0]);
   }
 }
 

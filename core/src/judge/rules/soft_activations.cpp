@@ -28,7 +28,7 @@ Tensor selu_error(const Application& op, const Ball& result) {
 /// The class traces a free `alpha` through a positive x, which does not read it.
 bool carry_selu(const Application& op, Balls& out) {
   const bool is_known = carry_by_class(op, out);
-  if (any_radius(op.in()[1], [](double radius) { return std::isnan(radius); })) {
+  if (any_radius(op.in()[1], is_free)) {
     free_where(out[0], map([](double x, double radius) { return !(x > radius); }, op.in()[0].center,
                            op.in()[0].radius_or_zeros()));
   }
@@ -38,7 +38,7 @@ bool carry_selu(const Application& op, Balls& out) {
 /// Plugins may multiply the two factors first, and may add the two branches rather than pick one.
 void open_extreme_factors(const Application& op, Balls& out) {
   if (!(std::abs(parameter(op, 1) * parameter(op, 2)) <= traits(op.compute_type()).largest)) {
-    free_where(out[0], filled(out[0].shape(), 1));
+    free_all(out[0]);
   }
 }
 

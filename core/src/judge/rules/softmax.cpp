@@ -73,7 +73,7 @@ Balls attention(const Formula& step, BallSpan in) {
         step("Slice-8", {weights, integers({0}), integers({keys}), integers({1}), integers({-1})});
   }
   Ball result = step("MatMul-1", {weights, in[2]});
-  free_where(result, filled(result.shape(), keys == 0 ? 1 : 0));
+  if (keys == 0) free_all(result);
   return {result};
 }
 
@@ -82,7 +82,7 @@ Balls attention(const Formula& step, BallSpan in) {
 RuleTable softmax_rules() {
   return {
       {"LogSoftmax", {.model = log_softmax}},
-      {"ScaledDotProductAttention", {.model = attention}},
+      {"ScaledDotProductAttention", {.is_screened_in_steps = true, .model = attention}},
       {"SoftMax", {.model = softmax}},
   };
 }

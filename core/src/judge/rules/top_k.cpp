@@ -146,7 +146,8 @@ double value_radius(long double merit, const Reach& reach, ElementType type) {
                              (radius + std::abs(merit)) * 0x1p-51);  // Double must reach the ends.
 }
 
-void open_choices(const Application& op, Balls& out) {
+bool bound_answers(const Application& op, Latitude /*latitude*/, Balls& out) {
+  if (out[0].center.size() == 0) return has_exact_controls(op);
   const Contest contest(op);
   const std::vector<long double> values = reference::exact_values(out[0].center);
   const std::vector<int64_t> indices = to_indices(out[1].center);
@@ -166,6 +167,7 @@ void open_choices(const Application& op, Balls& out) {
   for (Ball& ball : out) {
     if (!is_in_doubt(ball)) ball.radius = {};
   }
+  return has_exact_controls(op);
 }
 
 /// A plugin's answer for one line. An output that the model does not give is empty. Objections to
@@ -225,8 +227,9 @@ std::optional<Objection> check_values(const Contest& contest, const Candidates& 
       return {{0, j, "the values are the k best"}};
     }
     ranked.emplace_back(merits[j], j);
-    if (contest.sort == "value" && j > 0 && merits[j] > merits[j - 1])
+    if (contest.sort == "value" && j > 0 && merits[j] > merits[j - 1]) {
       return {{0, j, "the best come first"}};
+    }
     if (contest.sort != "index") continue;
     unused =
         std::find_if(unused, line.end(), [&](const Candidate& x) { return x.can_be(merits[j]); });
@@ -236,8 +239,9 @@ std::optional<Objection> check_values(const Contest& contest, const Candidates& 
   std::ranges::sort(ranked, std::greater{});
   const Candidates ranks = merits_by_rank(line);
   for (int64_t j = 0; j < contest.k; ++j) {
-    if (!ranks[j].can_be(ranked[j].first))
+    if (!ranks[j].can_be(ranked[j].first)) {
       return {{0, ranked[j].second, "the values are the k best"}};
+    }
   }
   return std::nullopt;
 }
@@ -270,9 +274,6 @@ std::optional<Objection> check_answer(const Application& op, Inputs out) {
   return std::nullopt;
 }
 
-/// `open_choices` takes the data's radii into account.
-bool carry_k(const Application& op, Balls& /*out*/) { return has_exact_controls(op); }
-
 Reading read_no_k(const Op& /*op*/, Inputs in, Inputs /*out*/) {
   return {element<int64_t>(in[1], 0) == 0 ? "a k of 0 picks nothing" : "", true};
 }
@@ -281,8 +282,8 @@ Reading read_no_k(const Op& /*op*/, Inputs in, Inputs /*out*/) {
 
 RuleTable top_k_rules() {
   return {{"TopK",
-           {.carry = carry_k,
-            .open_unspecified = open_choices,
+           {.jumps = Jumps::by_choice,
+            .bound = bound_answers,
             .reading = read_no_k,
             .check = check_answer}}};
 }

@@ -99,9 +99,17 @@ RuleTable trigonometry_rules() {
   const Rules aperiodic{.open_unspecified = open_saturated,
                         .open_conventions = open_integer_fractions};
   return {
-      {"Sin", wave},        {"Cos", wave},        {"Tan", tangent},    {"Asin", aperiodic},
-      {"Acos", aperiodic},  {"Atan", aperiodic},  {"Sinh", aperiodic}, {"Cosh", aperiodic},
-      {"Asinh", aperiodic}, {"Acosh", aperiodic},
+      {"Sin", wave},
+      {"Cos", wave},
+      {"Tan", tangent},
+      {"Asin", aperiodic},
+      {"Acos", aperiodic},
+      {"Atan", aperiodic},
+      {"Sinh", aperiodic},
+      {"Cosh", aperiodic},
+      {"Asinh", aperiodic},
+      {"Acosh", aperiodic},
+      {"Atanh", {.saturates = true}},
   };
 }
 

@@ -48,9 +48,8 @@ std::set<double> numbers_in(const Tensor& tensor) {
 Reading read_nans(const Op& /*op*/, Inputs in, Inputs out) {
   const auto is_nan = [](double x) { return std::isnan(x); };
   if (!is_real(in[0].type()) || std::ranges::none_of(to_vector<double>(in[0]), is_nan)) return {};
-  const auto values = std::ranges::find(out, in[0].type(), &Tensor::type);
-  if (values != out.end() && numbers_in(*values) != numbers_in(in[0])) return {};
-  return {"all NaNs are one value, above the numbers", values != out.end()};
+  if (out[0] && numbers_in(out[0]) != numbers_in(in[0])) return {};
+  return {"all NaNs are one value, above the numbers", static_cast<bool>(out[0])};
 }
 
 }  // namespace

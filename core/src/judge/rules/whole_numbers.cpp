@@ -18,7 +18,7 @@ bool carry_to_whole(const Application& op, Balls& out) {
 }  // namespace
 
 RuleTable whole_numbers_rules() {
-  const Rules to_whole{.decides = true, .carry = carry_to_whole};
+  const Rules to_whole{.jumps = Jumps::as_decision, .carry = carry_to_whole};
   return {{"Ceiling", to_whole}, {"Floor", to_whole}, {"Round", to_whole}, {"Sign", to_whole}};
 }
 

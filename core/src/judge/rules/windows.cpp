@@ -31,7 +31,7 @@ void open_overhang(const Application& pool, Balls& results) {
 /// An adaptive window is empty only if the data is.
 void open_empty_windows(const Application& pool, Balls& results) {
   if (pool.in()[0].center.size() > 0) return;
-  for (Ball& out : results) free_where(out, filled(out.shape(), 1));
+  for (Ball& out : results) free_all(out);
 }
 
 }  // namespace
