@@ -291,7 +291,8 @@ def test_the_screen_decides_behind_a_top_k_where_no_values_are_close():
     assert judge_all(lambda x: best(layers(x)), [X], [values, indices]) == "pass"
     assert judge_all(lambda x: best(layers(x)), [X], [values * 1.0001, indices]) == "fail"
     indices[7, 0] = np.argmin(y[7])
-    assert judge(lambda x: best(layers(x))[1], [X], indices).worst.position == "[7,0]"
+    verdict = judge(lambda x: best(layers(x))[1], [X], indices)
+    assert (verdict.outcome, verdict.worst.position[:3]) == ("fail", "[7,")
 
 
 def test_a_tie_behind_a_deep_model_excuses_only_what_it_can_change():
@@ -307,6 +308,35 @@ def test_a_tie_behind_a_deep_model_excuses_only_what_it_can_change():
     assert (
         judge(lambda x: ops.gather(table, doubled(x)[1], 0), [X], table[indices]).outcome != "fail"
     )
+
+
+def test_the_screen_allows_the_ranks_that_bf16_gives_and_no_others():
+    def stored(function):
+        return lambda *xs: through(
+            ml_dtypes.bfloat16, function(*(through(ml_dtypes.bfloat16, x) for x in xs))
+        )
+
+    x = normal(200, 64)
+    y = layers(x, stored(np.matmul), stored(np.tanh))
+    indices = np.argsort(-y, 1)[:, :3]
+    assert (indices != best(layers(x))[1]).any()
+    assert judge(lambda x: best(layers(x))[1], [x], indices, "bf16").outcome == "pass"
+    indices[7, 2] = np.argsort(y[7])[32]
+    assert judge(lambda x: best(layers(x))[1], [x], indices, "bf16").outcome == "fail"
+
+
+@pytest.mark.parametrize(("other", "outcome"), [(2, "pass"), (7, "fail")])
+def test_an_integer_in_doubt_opens_only_a_close_comparison(other, outcome):
+    def compared(x):
+        return ops.equal(ops.convert(ops.multiply(x, 30), "i32"), other)
+
+    assert judge(compared, [f32([0.1])], np.bool_([True])).outcome == outcome
+
+
+@pytest.mark.parametrize(("result", "outcome"), [(0, "differs"), (7, "fail")])
+def test_a_partial_product_that_underflows_excuses_only_what_it_loses(result, outcome):
+    factors = [f32([1e-30, 1e-30, 1e30])]
+    assert judge(lambda x: ops.reduce_prod(x, [0]), factors, f32(result)).outcome == outcome
 
 
 def test_bounds_that_outgrew_the_values_pass_no_boolean():

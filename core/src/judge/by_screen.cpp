@@ -84,28 +84,37 @@ std::optional<Verdict> screen_reals(const Run& run, const Simulation& simulation
   return verdict;
 }
 
-/// Fails an index that no close choice explains. Gives nothing if there is none, or if something
-/// else than the size of the errors could have moved it.
+/// Judges indices that are not the reference's by the `check` of the op that chose them. Gives
+/// nothing if there is none, or if something else than the size of the errors could have moved
+/// them.
 std::optional<Verdict> screen_indices(const Run& run, const Simulation& simulation, size_t output) {
-  const Ball& exact = simulation.exact[output];
-  const Tensor& actual = run.outputs[output];
   const Node& node = run.source(output);
-  if (rules_for(node.op).jumps != Jumps::by_choice || run.decides || simulation.overflows ||
-      !is_real(run.model.type_of(node.inputs[0]).element) ||
-      TensorType(exact.type, exact.shape()) != type_of(actual)) {
+  const auto found = simulation.checked.find(&node.op);
+  const auto type = [](const Tensor& tensor) { return type_of(tensor); };
+  if (found == simulation.checked.end() || simulation.overflows ||
+      !std::ranges::equal(run.reference, run.outputs, {}, type, type)) {
     return std::nullopt;
   }
-  const Acceptance acceptance(exact, actual, run.profile);
-  Verdict verdict{Outcome::fail};
-  for (int64_t i = 0; i < actual.size(); ++i) {
-    if (acceptance.accepts(i) || same_element(run.reference[output], actual, i)) continue;
-    if (verdict.failing++ > 0) continue;
-    verdict.worst = run.finding(output, i, exact, acceptance.radius(i),
-                                "the screen: only values that are close may change places");
+  const Ball& data = found->second[0];
+  const Ball& exact = simulation.exact[output];
+  if (!is_real(data.type) || is_outgrown(data) || exact.shape() != run.outputs[output].shape()) {
+    return std::nullopt;
   }
-  if (verdict.failing == 0) return std::nullopt;
-  verdict.reason =
-      fmt::format("{} indices differ where simulated rounding leaves no choice", verdict.failing);
+  const Application op(node.op, found->second, run.profile);
+  const auto check = rules_for(node.op).check;
+  if (!check(op, run.outputs_of(node))) return Verdict{Outcome::pass};
+
+  // Values have limits of their own in the screen, so the indices must be at fault by themselves.
+  Tensors alone(node.outputs.size());
+  for (size_t i = 0; i < alone.size(); ++i) {
+    if (run.output_for(node.outputs[i]) == output) alone[i] = run.outputs[output];
+  }
+  const std::optional<Objection> objection = check(op, alone);
+  if (!objection || run.decides) return std::nullopt;
+  Verdict verdict{Outcome::fail,
+                  fmt::format("simulated rounding allows no such answer: {}", objection->rule)};
+  verdict.failing = 1;
+  verdict.worst = run.finding(output, objection->index, exact, 0, std::string(objection->rule));
   return verdict;
 }
 

@@ -146,8 +146,7 @@ void open_indices(const Ball& data, int64_t axis, bool may_be_negative, Ball& in
   if (axis < -rank || axis >= rank) return;  // Inference reports it.
   const int64_t extent = data.shape()[(axis + rank) % rank];
   const int64_t least = may_be_negative ? -extent : 0;
-  replace_outside(
-      indices, [&](int64_t index) { return least <= index && index < extent; }, 0);
+  replace_outside(indices, [&](int64_t index) { return least <= index && index < extent; }, 0);
 }
 
 void open_tuples(const Ball& data, int64_t first, bool may_be_negative, Ball& indices) {

@@ -44,7 +44,8 @@ Tensor spread_of(const Application& op, const Ball& out) {
     const bool is_linear = accuracy == Accuracy::sum || accuracy == Accuracy::mean;
     return is_linear ? product_spread(op) : corner_spread(op, out.center);
   }
-  if (out.type == ElementType::boolean && is_real(op.in()[0].type) && is_pairwise(op)) {
+  if (out.type == ElementType::boolean && op.in()[0].type != ElementType::boolean &&
+      is_pairwise(op)) {
     return undecided_comparisons(op);
   }
   const double open = out.type == ElementType::boolean ? 1 : unbounded;
@@ -81,6 +82,12 @@ bool any_radius(const Ball& ball, bool (*holds)(double)) {
 
 bool is_in_doubt(const Ball& ball) {
   return any_radius(ball, [](double radius) { return radius != 0; });
+}
+
+bool is_outgrown(const Ball& ball) {
+  if (!is_real(ball.type) || !ball.radius) return false;
+  const double typical = root_mean_square(ball.center);
+  return std::ranges::any_of(doubles(ball.radius), [&](double radius) { return radius > typical; });
 }
 
 Tensor finite_radius(const Ball& ball) {

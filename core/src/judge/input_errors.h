@@ -25,6 +25,9 @@ bool any_radius(const Ball& ball, bool (*holds)(double));
 /// Whether some element is not exact.
 bool is_in_doubt(const Ball& ball);
 
+/// Whether some radius of a real ball exceeds the root mean square of its centers.
+bool is_outgrown(const Ball& ball);
+
 /// Whether some element's interval holds both zero and another value.
 bool could_be_zero_or_not(const Ball& ball);
 

@@ -44,12 +44,6 @@ Tensor scaled(double share, const Tensor& sizes) {
   return map([&](double size) { return share * size; }, sizes);
 }
 
-bool is_outgrown(const Ball& ball) {
-  if (!is_real(ball.type) || !ball.radius) return false;
-  const double typical = root_mean_square(ball.center);
-  return std::ranges::any_of(doubles(ball.radius), [&](double radius) { return radius > typical; });
-}
-
 bool is_open_decision(const Ball& ball) { return !is_real(ball.type) && is_in_doubt(ball); }
 
 }  // namespace

@@ -163,19 +163,22 @@ class ExactRun : public Simulator {
       : Simulator(std::move(profile), narrowing, std::nullopt), noisy_(std::move(noisy)) {}
 
   Balls apply(const Op& op, Balls in) override {
-    if (family(op) == "Result") return in;
     const bool follows_choice = std::ranges::any_of(in, is_in_doubt);
-    Balls out = rules_for(op).jumps == Jumps::by_choice ? chosen(op, in) : Simulator::apply(op, in);
+    Balls out = rules_for(op).jumps == Jumps::by_choice ? chosen(op, in, follows_choice)
+                                                        : Simulator::apply(op, in);
     for (Ball& ball : out) {
       if (follows_choice) ball.radius = filled(ball.shape(), unbounded);
     }
     return out;
   }
 
+  const std::map<const Op*, Balls>& checked() const { return checked_; }
+
  private:
-  Balls chosen(const Op& op, Balls in) {
+  Balls chosen(const Op& op, Balls in, bool follows_choice) {
     for (Ball& ball : in) ball.radius = {};
     if (compares_to_choose(op, in)) in[0].radius = next_margins(in[0].center);
+    if (rules_for(op).check != nullptr && !follows_choice) checked_[&op] = in;
     const Application application(op, in, profile());
     Balls out = application.centers();
     if (const auto bound = rules_for(op).bound) bound(application, Latitude::unspecified, out);
@@ -212,6 +215,7 @@ class ExactRun : public Simulator {
 
   std::vector<Tensors> noisy_;
   size_t turn_ = 0;
+  std::map<const Op*, Balls> checked_;
 };
 
 double median(std::vector<double> values) {
@@ -264,7 +268,9 @@ Simulation simulate(const Model& model, BallSpan inputs, const Profile& profile,
     simulation.jumps = simulation.jumps || simulator.jumps();
     compared.push_back(simulator.compared());
   }
-  simulation.exact = ExactRun(profile, narrowing, std::move(compared)).run(model, inputs);
+  ExactRun exact(profile, narrowing, std::move(compared));
+  simulation.exact = exact.run(model, inputs);
+  simulation.checked = exact.checked();
   return simulation;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "opref/judge/profile.h"
@@ -25,9 +26,11 @@ inline constexpr int64_t least_screened_values = 10;
 enum class Narrowing : uint8_t { kept, skipped };
 
 struct Simulation {
-  /// The outputs, computed in double throughout. Only one that depends on an open choice has radii,
-  /// and they are unbounded unless it comes straight from the op that chooses.
+  /// The outputs, computed in double throughout. Only one that depends on an open choice has radii.
   Balls exact;
+  /// The inputs of each op of the model that has a `check` and follows no open choice. Their radii
+  /// are how far a plugin's values may lie from them.
+  std::map<const Op*, Balls> checked;
   std::vector<Balls> noisy;  ///< The same with simulated rounding.
   bool overflows = false;  ///< Whether a result lies beyond the type that a plugin may store it in.
   bool jumps = false;      ///< Whether the model has a decision on floats.

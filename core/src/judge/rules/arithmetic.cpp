@@ -36,8 +36,7 @@ void open_extreme_divisors(const Application& op, Balls& out) {
 
 void open_zero_divisors(const Op& /*op*/, Balls& in) {
   if (!is_integer(in[1].type)) return;
-  replace_outside(
-      in[1], [](int64_t divisor) { return divisor != 0; }, 1);
+  replace_outside(in[1], [](int64_t divisor) { return divisor != 0; }, 1);
 }
 
 /// A remainder may be computed as a - q * b, which errs as if a were off by this.

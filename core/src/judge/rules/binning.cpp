@@ -25,11 +25,9 @@ bool carry_search(const Application& op, Balls& out) {
       return map(move, widened(ball.center), ball.radius_or_zeros());
     })[0];
   };
-  out[0].radius = map(
-      [](double y, double least, double most) {
-        return std::max({y - least, most - y, 0.0});
-      },
-      widened(out[0].center), end(-1), end(1));
+  out[0].radius =
+      map([](double y, double least, double most) { return std::max({y - least, most - y, 0.0}); },
+          widened(out[0].center), end(-1), end(1));
   const Ball& values = op.in()[1 - boundaries_input(op)];
   free_where(out[0], nans_of(values.radius_or_zeros()));
   return true;

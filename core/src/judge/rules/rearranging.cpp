@@ -62,9 +62,7 @@ bool carry_sequences(const Application& op, Balls& out) {
 }
 
 void open_negative_indices(const Op& /*op*/, Balls& in) {
-  if (is_signed(in[0].type))
-    replace_outside(
-        in[0], [](int64_t index) { return index >= 0; }, 0);
+  if (is_signed(in[0].type)) replace_outside(in[0], [](int64_t index) { return index >= 0; }, 0);
 }
 
 bool carry_one_hot(const Application& op, Balls& out) {

@@ -35,14 +35,18 @@ Tensor product_error(const Application& op, const Ball& result) {
 void open_partial_products(const Application& product, Balls& out) {
   if (!is_real(out[0].type)) return;
   const ElementType compute = product.compute_type();
-  const auto leaves_range = [&](double most, double least) {
-    return most > traits(compute).largest || least < least_normal(compute);
+  const Tensor most =
+      product.on_data([](double x) { return std::isfinite(x) ? std::max(std::abs(x), 1.0) : 1; });
+  const Tensor least =
+      product.on_data([](double x) { return x != 0 ? std::fmin(std::abs(x), 1) : 1; });
+  const double floor = least_normal(compute);
+  // What an underflow loses, the large factors multiply. With an infinite one, it gives NaN.
+  const auto lost = [&](double low, double high) { return low < floor ? floor * high : 0; };
+  const auto is_open = [&](double y, double low, double high) {
+    return high > traits(compute).largest || (low < floor && std::isinf(y));
   };
-  free_where(out[0],
-             map(leaves_range, product.on_data([](double x) {
-               return std::isfinite(x) ? std::max(std::abs(x), 1.0) : 1;
-             }),
-                 product.on_data([](double x) { return x != 0 ? std::fmin(std::abs(x), 1) : 1; })));
+  widen_by(out[0], map(lost, least, most));
+  free_where(out[0], map(is_open, out[0].center, least, most));
 }
 
 /// A norm moves by at most the norm of what its terms move by.
