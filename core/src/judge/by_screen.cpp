@@ -4,6 +4,8 @@
 
 #include "opref/reference/codec.h"
 #include "src/judge/acceptance.h"
+#include "src/judge/input_errors.h"
+#include "src/judge/rules.h"
 #include "src/judge/run.h"
 #include "src/judge/screen.h"
 
@@ -28,8 +30,8 @@ bool is_comparable(const Run& run, const Simulation& simulation, size_t output) 
 }
 
 /// Judges one real output. Gives nothing where only bounds can say.
-std::optional<Verdict> screen_output(const Run& run, const Simulation& simulation, size_t output,
-                                     Bounded bounded) {
+std::optional<Verdict> screen_reals(const Run& run, const Simulation& simulation, size_t output,
+                                    Bounded bounded) {
   const Screening result = screen(simulation, output, run.outputs[output], run.profile);
   Verdict verdict{.screen = result.score()};
   const auto failure = [&](std::string reason, int64_t index, double bound, std::string rule) {
@@ -82,6 +84,55 @@ std::optional<Verdict> screen_output(const Run& run, const Simulation& simulatio
   return verdict;
 }
 
+/// Judges indices that are not the reference's by the `check` of the op that chose them. Gives
+/// nothing if there is none, or if something else than the size of the errors could have moved
+/// them.
+std::optional<Verdict> screen_indices(const Run& run, const Simulation& simulation, size_t output) {
+  const Node& node = run.source(output);
+  const auto found = simulation.checked.find(&node.op);
+  const auto type = [](const Tensor& tensor) { return type_of(tensor); };
+  if (found == simulation.checked.end() || simulation.overflows ||
+      !std::ranges::equal(run.reference, run.outputs, {}, type, type)) {
+    return std::nullopt;
+  }
+  const Ball& data = found->second[0];
+  const Ball& exact = simulation.exact[output];
+  if (!is_real(data.type) || is_outgrown(data) || exact.shape() != run.outputs[output].shape()) {
+    return std::nullopt;
+  }
+  const Application op(node.op, found->second, run.profile);
+  const auto check = rules_for(node.op).check;
+  if (!check(op, run.outputs_of(node))) return Verdict{Outcome::pass};
+
+  // Values have limits of their own in the screen, so the indices must be at fault by themselves.
+  Tensors alone(node.outputs.size());
+  for (size_t i = 0; i < alone.size(); ++i) {
+    if (run.output_for(node.outputs[i]) == output) alone[i] = run.outputs[output];
+  }
+  const std::optional<Objection> objection = check(op, alone);
+  if (!objection || run.decides) return std::nullopt;
+  Verdict verdict{Outcome::fail,
+                  fmt::format("simulated rounding allows no such answer: {}", objection->rule)};
+  verdict.failing = 1;
+  verdict.worst = run.finding(output, objection->index, exact, 0, std::string(objection->rule));
+  return verdict;
+}
+
+/// Judges an output of any type. Gives nothing where only bounds can say.
+std::optional<Verdict> screen_output(const Run& run, const Simulation& simulation, size_t output,
+                                     Bounded bounded) {
+  const bool comparable = is_comparable(run, simulation, output);
+  if (!is_real(run.outputs[output].type())) {
+    if (comparable) return Verdict{Outcome::pass};
+    return bounded == Bounded::untried ? screen_indices(run, simulation, output) : std::nullopt;
+  }
+  if (!comparable) return std::nullopt;
+  std::optional<Verdict> verdict = screen_reals(run, simulation, output, bounded);
+  // The screen knows only the reference's choice among valid answers, so it cannot fail another.
+  if (verdict && !verdict->passed() && is_in_doubt(simulation.exact[output])) return std::nullopt;
+  return verdict;
+}
+
 std::optional<Verdict> screen_outputs(const Run& run, Narrowing narrowing, Bounded bounded) {
   const Simulation simulation = simulate(run.model, run.exact_inputs, run.profile, narrowing);
   int64_t compared = 0;
@@ -89,10 +140,7 @@ std::optional<Verdict> screen_outputs(const Run& run, Narrowing narrowing, Bound
   double score = 0;
   bool is_decided = true;
   for (size_t output = 0; output < run.outputs.size(); ++output) {
-    const bool comparable = is_comparable(run, simulation, output);
-    if (comparable && !is_real(run.outputs[output].type())) continue;
-    std::optional<Verdict> verdict =
-        comparable ? screen_output(run, simulation, output, bounded) : std::nullopt;
+    std::optional<Verdict> verdict = screen_output(run, simulation, output, bounded);
     if (!verdict) {
       is_decided = false;
     } else if (verdict->outcome == Outcome::fail) {

@@ -10,7 +10,7 @@ namespace opref::judge {
 namespace {
 
 void open_empty(const Application& op, Balls& out) {
-  if (op.in()[0].center.size() == 0) free_where(out[0], filled(out[0].shape(), 1));
+  if (op.in()[0].center.size() == 0) free_all(out[0]);
 }
 
 bool carry_factors(const Application& product, Balls& out) {
@@ -35,14 +35,18 @@ Tensor product_error(const Application& op, const Ball& result) {
 void open_partial_products(const Application& product, Balls& out) {
   if (!is_real(out[0].type)) return;
   const ElementType compute = product.compute_type();
-  const auto leaves_range = [&](double most, double least) {
-    return most > traits(compute).largest || least < least_normal(compute);
+  const Tensor most =
+      product.on_data([](double x) { return std::isfinite(x) ? std::max(std::abs(x), 1.0) : 1; });
+  const Tensor least =
+      product.on_data([](double x) { return x != 0 ? std::fmin(std::abs(x), 1) : 1; });
+  const double floor = least_normal(compute);
+  // What an underflow loses, the large factors multiply. With an infinite one, it gives NaN.
+  const auto lost = [&](double low, double high) { return low < floor ? floor * high : 0; };
+  const auto is_open = [&](double y, double low, double high) {
+    return high > traits(compute).largest || (low < floor && std::isinf(y));
   };
-  free_where(out[0],
-             map(leaves_range, product.on_data([](double x) {
-               return std::isfinite(x) ? std::max(std::abs(x), 1.0) : 1;
-             }),
-                 product.on_data([](double x) { return x != 0 ? std::fmin(std::abs(x), 1) : 1; })));
+  widen_by(out[0], map(lost, least, most));
+  free_where(out[0], map(is_open, out[0].center, least, most));
 }
 
 /// A norm moves by at most the norm of what its terms move by.
@@ -81,15 +85,15 @@ void open_squares(const Application& norm, Balls& out) {
   free_where(y, map([&](double r) { return std::isfinite(r) && r > largest; }, y.center));
 }
 
-Tensor running_counts(const Application& sum) {
-  return sum.on_data([](double /*x*/) { return 1.0; });
+Summation running_sums(const Application& sum) {
+  return {.counts = sum.on_data([](double /*x*/) { return 1.0; })};
 }
 
 }  // namespace
 
 RuleTable reductions_rules() {
   return {
-      {"CumSum", {.term_counts = running_counts}},
+      {"CumSum", {.summation = running_sums}},
       {"ReduceL2",
        {.carry = carry_norm, .own_error = norm_error, .open_conventions = open_squares}},
       {"ReduceMax", {.open_unspecified = open_empty}},
