@@ -40,7 +40,12 @@ function(opref_add_kernels library folder)
     PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> PkgConfig::OPREF_MPFR PkgConfig::OPREF_SLEEF
             Threads::Threads)
 
-  opref_add_simd_level(${library} ${folder} baseline)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+    # Highway 1.0 declares all of its NEON functions for this extension. The loops use none of its
+    # instructions, so they run on CPUs without it.
+    set(baseline_options -march=armv8-a+crypto)
+  endif()
+  opref_add_simd_level(${library} ${folder} baseline ${baseline_options})
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     opref_add_simd_level(${library} ${folder} x86_64_v3
       -march=x86-64-v3 -DOPREF_HWY_TARGET=HWY_AVX2)

@@ -24,7 +24,7 @@ def taking(element_type: str, ops: Iterable[str]) -> list[str]:
         return port.variable != "" and element_type in _core.type_set(port.type_set)
 
     def data(op: str) -> _core.Port:
-        return next(x for x in _core.find_op(op).inputs if x.type_set != "boolean")
+        return min(_core.find_op(op).inputs, key=lambda port: port.type_set == "boolean")
 
     return [op for op in ops if takes(data(op))]
 

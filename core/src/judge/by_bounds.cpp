@@ -170,9 +170,19 @@ class BoundJudge {
     if (witness.outcome == Outcome::pass || witness.outcome == Outcome::fail) {
       verdict_.budget = std::max(verdict_.budget.value_or(0), witness.weight.first);
     }
-    if (std::pair(witness.outcome, witness.weight) > std::pair(worst_.outcome, worst_.weight)) {
+    if (std::pair(gravity(witness), witness.weight) > std::pair(gravity(worst_), worst_.weight)) {
       worst_ = witness;
     }
+  }
+
+  /// Only its small floor can blind the bound of a lone function, so a departure says more.
+  std::pair<Outcome, bool> gravity(const Witness& witness) const {
+    const bool outweighs = witness.outcome == Outcome::differs && is_lone_function(witness.output);
+    return {outweighs ? Outcome::inconclusive : witness.outcome, outweighs};
+  }
+
+  bool is_lone_function(size_t output) const {
+    return run_.arithmetic_nodes == 1 && run_.source(output).op.accuracy() == Accuracy::function;
   }
 
   Witness judge_element(size_t output, int64_t i, std::optional<double> typical) {
@@ -188,8 +198,11 @@ class BoundJudge {
     if (strict_.lost_track()) return witness(Outcome::inconclusive);
     if (bound.accepts(i)) {
       const double blind = bound.blind_radius(i);
-      if (typical && blind > 0 && blind >= *typical) return witness(Outcome::inconclusive);
-      Witness accepted = witness(Outcome::pass, convention_within_bound(output, bound, i));
+      const std::string_view convention = convention_within_bound(output, bound, i);
+      if (typical && blind > 0 && blind >= *typical) {
+        return witness(Outcome::inconclusive, is_lone_function(output) ? convention : "");
+      }
+      Witness accepted = witness(Outcome::pass, convention);
       accepted.weight.first = std::isfinite(bound.actual(i)) ? std::min(share, 1.0) : 0;
       return accepted;
     }

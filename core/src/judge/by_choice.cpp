@@ -23,7 +23,8 @@ std::optional<Finding> objection_to(const Run& run, const Node& node, const Allo
   open_deviating_inputs(node.op, run.profile, in);
   const Application op(node.op, in, run.profile);
   const std::optional<Objection> objection = check(op, out);
-  if (!objection) return std::nullopt;
+  const bool is_lenient = allowance.latitude == Latitude::conventions;
+  if (!objection || (objection->is_convention && is_lenient)) return std::nullopt;
   const size_t output = run.output_for(node.outputs[objection->output]).value_or(0);
   return run.finding(output, objection->index, op.centers()[objection->output], 0,
                      std::string(objection->rule));
@@ -46,7 +47,7 @@ void judge_choices(const Run& run, const Allowance& strict, const Allowance& len
     if (verdict.outcome != Outcome::pass) continue;
     verdict.outcome = Outcome::differs;
     verdict.differing = 1;
-    verdict.reason = "the outputs are a valid answer only by a departure from a convention";
+    verdict.reason = fmt::format("the outputs depart from a convention: {}", finding->rule);
     verdict.worst = finding;
   }
 }

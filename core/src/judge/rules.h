@@ -26,7 +26,8 @@ struct Reading {
 struct Objection {
   size_t output;  ///< Among the op's.
   int64_t index;
-  std::string_view rule;  ///< What holds of a valid answer.
+  std::string_view rule;       ///< What holds of a valid answer.
+  bool is_convention = false;  ///< Whether the rule is only opref's.
 };
 
 /// How a small change in an op's inputs can make a large one in its float results.

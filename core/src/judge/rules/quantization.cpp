@@ -7,6 +7,7 @@
 
 #include "src/judge/decisions.h"
 #include "src/judge/edges.h"
+#include "src/judge/input_errors.h"
 #include "src/judge/rules.h"
 
 namespace opref::judge {
@@ -91,6 +92,28 @@ void open_extreme_ranges(const Application& op, Balls& out) {
            std::abs(out_low) + std::abs(out_high) > largest;
   };
   free_where(out[0], of_inputs(is_extreme, op, 0, 1, 2, 3, 4));
+}
+
+/// The other level of a tie is within a plugin's bound, but is not the convention's.
+std::optional<Objection> check_ties(const Application& op, Inputs out) {
+  if (std::ranges::any_of(op.in(), is_in_doubt)) return std::nullopt;
+  const double steps = steps_of(op);
+  const auto is_tie = [&](double x, double low, double high) {
+    const double position = (x - low) * steps / (high - low);
+    return 0 < position && position < steps && position - std::floor(position) == 0.5 &&
+           std::fma(position, high - low, low * steps) == x * steps;
+  };
+  const auto step = [&](double low, double high) { return std::abs(high - low) / steps; };
+  const Ball even = op.centers()[0];
+  const auto is_other = [&](double tie, double apart, double y, double actual) {
+    const double rounding = ulp(even.type, y) + ulp(op.profile().stored_as(even.type), y);
+    return tie != 0 && std::abs(actual - y) > apart / 2 + rounding;
+  };
+  const Tensor others = map(is_other, of_inputs(is_tie, op, 0, 1, 2), of_inputs(step, op, 3, 4),
+                            even.center, widened(out[0]));
+  const int64_t first = std::ranges::find(doubles(others), 1) - doubles(others).begin();
+  if (first == others.size()) return std::nullopt;
+  return Objection{0, first, "a tie goes to the even level", /*is_convention=*/true};
 }
 
 /// FakeConvert's steps are tensors of the op's own type, or of the one that it is stored as.
@@ -185,7 +208,8 @@ RuleTable quantization_rules() {
         .carry = carry_levels,
         .own_error = dequantizing_error,
         .open_unspecified = open_special_limits,
-        .open_conventions = open_extreme_ranges}},
+        .open_conventions = open_extreme_ranges,
+        .check = check_ties}},
   };
 }
 
