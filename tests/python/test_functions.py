@@ -43,7 +43,9 @@ elu(f32([-1e-4]), 1) | f32([-1.1e-4]) | fail
 selu(f32([-1e-4]), f32([100]), f32([10])) | f32([-0.10002]) | pass
 selu(f32([-1, 1]), f32([2]), f32([3])) | f32([-3.7927234, 1]) | fail
 selu(f32([1]), f32([nan]), f32([2])) | f32([nan]) | differs
-hard_sigmoid(f32([nan]), f32(0.2), f32(0.5)) | f32([1]) | fail
+hard_sigmoid(f32([nan]), f32(0.2), f32(0.5)) | f32([1]) | differs
+hard_sigmoid(f32([nan, 0]), f32(0.2), f32(0.5)) | f32([1, 1]) | fail
+hsigmoid(f32([nan])) | f32([0]) | differs
 softplus(f32([-20, -16, 1])) | f32([-1.9073486e-06, 9.536743e-07, 1.3132616]) | differs
 softplus(f32([10])) | f32([10]) | fail
 softplus(f64([20])) | f64([20]) | pass

@@ -57,11 +57,18 @@ void open_softsign(const Application& op, Balls& out) {
   free_where(out[0], map([&](double x) { return std::abs(x) > limit; }, op.in()[0].center));
 }
 
+/// The formula ends in a minimum and a maximum, which may drop a NaN.
+void open_clamped_nans(const Application& /*op*/, Balls& out) {
+  free_where(out[0], nans_of(out[0].center));
+}
+
 }  // namespace
 
 RuleTable soft_activations_rules() {
   return {
       {"Elu", {.own_error = elu_error}},
+      {"HardSigmoid", {.open_conventions = open_clamped_nans}},
+      {"HSigmoid", {.open_conventions = open_clamped_nans}},
       {"Mish", {.open_conventions = open_infinite_arguments}},
       {"Selu",
        {.carry = carry_selu, .own_error = selu_error, .open_conventions = open_extreme_factors}},

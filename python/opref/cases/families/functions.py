@@ -49,7 +49,14 @@ def acosh(op: Schema) -> Iterator[Layout]:
 def periodic(op: Schema) -> Iterator[Layout]:
     yield from elementwise_layouts(op)
     yield _mapped("many_turns", lambda x: 1000 * x)
-    yield _mapped("quarter_turns", lambda x: np.round(4 * x) * (math.pi / 2))
+    # On a pole of the tangent, the rounding of the angle would allow any result.
+    aside = 2**-6 if op.name == "Tan-1" else 0
+
+    def quarter_turns(x: Array) -> Array:
+        quarters = np.round(4 * x)
+        return np.asarray(quarters * (math.pi / 2) + quarters % 2 * aside)
+
+    yield _mapped("quarter_turns", quarter_turns)
 
 
 @layouts_for("Cosh-1", "Mish-4", "Sinh-1", "SoftPlus-4")

@@ -108,6 +108,7 @@ def binary_convolution(_: Schema) -> Iterator[Layout]:
     padded = {"pads_begin": [1, 1], "pads_end": [1, 1]}
     yield layout("ones_around", (1, 3, 3, 4), (2, 3, 3, 3), pad_value=1.0, **padded)
     yield layout("zeros_around", (2, 2, 3, 3), (3, 2, 2, 3), pad_value=0.0, **padded)
+    yield layout("whole_bytes", (1, 8, 3, 4), (2, 8, 2, 2))
     yield layout("dilated", (1, 9, 6, 7), (2, 9, 2, 2), strides=[1, 2], dilations=[3, 2])
     for mode in ("same_upper", "same_lower", "valid"):
         window = {"strides": [2, 2], "auto_pad": mode, "pad_value": 1.0}

@@ -69,7 +69,7 @@ def interpolate(schema: Schema) -> Iterator[Layout]:
     yield resize("given_scale", IMAGE, [1.75, 0.75], "linear_onnx", "asymmetric")
     yield resize("corners", IMAGE, [6, 7], "cubic", "align_corners")
     yield resize("volume", (1, 1, 3, 4, 3), [4, 3, 5], "linear", axes=[2, 3, 4])
-    yield resize("channels_last", (1, 3, 4, 3), [7, 4], "linear_onnx", axes=[2, 1])
+    yield resize("channels_last", (1, 3, 4, 3), [7, 4], "linear", axes=[2, 1])
     yield resize(
         "all_axes", (1, 2, 3, 4), [1, 2, 3, 7], "linear", "tf_half_pixel_for_nn", axes=None
     )
