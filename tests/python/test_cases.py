@@ -55,6 +55,11 @@ def test_each_constraint_has_a_case_that_still_violates_it_as_ir(op):
             ReferencePlugin().compile(pickle.loads(pickle.dumps(case.model())))(case.inputs)
 
 
+@pytest.mark.parametrize("op", ["Col2Im-15", "Roll-7"])
+def test_an_invalid_case_has_constant_axes_and_sizes_whichever_integers_they_take(op):
+    assert {tuple(sorted(case.constants)) for case in invalid_cases(CATALOG[op])} == {(1, 2)}
+
+
 def test_graphs_have_two_to_six_ops_in_the_patterns_that_plugins_fuse():
     graphs = [case for recipe in recipes(Draw()) for case in recipe.cases(Draw())]
     assert {len(case.steps) for case in graphs} == {2, 3, 4, 5, 6}
