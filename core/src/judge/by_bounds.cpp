@@ -135,7 +135,8 @@ class BoundJudge {
   /// The size of an output's elements: a bound that reaches it proves nothing. None for a lone op
   /// with a check of its own, whose bounds need prove nothing.
   std::optional<double> typical_size(size_t output) {
-    if (run_.arithmetic_nodes <= 1 && rules_for(run_.source(output).op).check != nullptr) {
+    const Rules& rules = rules_for(run_.source(output).op);
+    if (run_.arithmetic_nodes <= 1 && rules.check != nullptr && rules.jumps != Jumps::as_decision) {
       return std::nullopt;
     }
     const Ball& ball = strict_.ball(output);
