@@ -51,7 +51,7 @@ def link_program(model, folder, *flags):
         *[f"-I{folder}/opref/{layer}/include" for layer in ["core", "reference"]],
         *[folder / f"{name}.cpp", folder / "example/main.cpp", "-o", folder / "program"],
         *[built / "core/libopref_core.a", built / "core/libopref_ops.a"],
-        *[built / "reference/libopref_reference.a", "-lfmt", "-lmpfr", "-lsleef"],
+        *[built / "reference/libopref_reference.a", "-lfmt", "-lmpfr", "-lgmp", "-lsleef"],
     )
     return Program(folder / "program", folder / f"{name}.params")
 

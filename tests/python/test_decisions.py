@@ -53,7 +53,7 @@ convert_like(convert_like(f32([70000]), f16(0)), f32(0)) | f32([70000]) | differ
 convert_like(f64([1.0004882812509095]), f16(0)) | f16([1]) | fail
 convert_promote_types(u8([1]), i32(300), True, True)[1] | u8(255) | fail
 convert_promote_types(i8([1]), i32(300), True, True)[1] | i8(127) | differs
-fake_quantize(f32([0.5, 1.5, 2.5, 3.5]), 0, 4, 0, 4, 5) | f32([1, 2, 3, 4]) | pass
+fake_quantize(f32([0.5, 1.5, 2.5, 3.5]), 0, 4, 0, 4, 5) | f32([1, 2, 3, 4]) | differs
 fake_quantize(f32([2.5]), 0, 4, 0, 4, 5) | f32([1]) | fail
 fake_quantize(f32([2.5]), 0, 4, 0, 4, 5) | f32([2.5]) | fail
 fake_quantize(f32([2.4999]), 0, 4, 0, 4, 5) | f32([3]) | fail

@@ -4,6 +4,7 @@ import difflib
 import re
 import sys
 
+from pylatexenc import latex2text
 from rich.console import Console
 from rich.markdown import Markdown
 
@@ -51,6 +52,18 @@ def _item(heading: str, row: dict[str, str]) -> str:
     return f"- {ROWS[heading].format(**row, number=row.get('No.'), default=default)}\n"
 
 
+def _plain_math(text: str) -> str:
+    symbols = latex2text.get_default_latex_context_db()
+    own = {"frac": "(%s) / (%s)", "lvert": "|", "rvert": "|", "max": "max", "min": "min"}
+    symbols.add_context_category(
+        "opref", [latex2text.MacroTextSpec(*x) for x in own.items()], prepend=True
+    )
+    converter = latex2text.LatexNodes2Text(symbols, strict_latex_spaces=True)
+    return re.sub(
+        r"\$\$?([^$]+)\$\$?", lambda x: f"`{converter.latex_to_text(x[1]).strip()}`", text
+    )
+
+
 def _section(page: Page, heading: str) -> str:
     section = page.sections[heading]
     if heading == "Mathematical formulation":
@@ -63,7 +76,7 @@ def _section(page: Page, heading: str) -> str:
 
 
 def as_markdown(page: Page) -> str:
-    """The page without what only a browser can show: wide tables, formulas and links."""
+    """The page without what only a browser can show: wide tables, typesetting and links."""
     siblings = [x for x in pages().values() if _family(x) == _family(page) and x is not page]
     others = ", ".join(x.title for x in sorted(siblings, key=lambda x: x.version))
     front = page.front_matter
@@ -73,7 +86,7 @@ def as_markdown(page: Page) -> str:
         f"{page.lead('Category')}; opsets {front['opsets']}; IR type `{front['ir_type']}`; "
         f"Python `{page.function}`; C++ `{front['class']}`."
         + (f" Other versions: {others}." if others else ""),
-        *(f"## {heading}\n\n{_section(page, heading)}" for heading in page.sections if heading),
+        *(f"## {heading}\n\n{_plain_math(_section(page, heading))}" for heading in page.sections if heading),
     ]
     return re.sub(r"\[([^][]+)\]\([^()\s]+\.md[^()\s]*\)", r"\1", "\n\n".join(parts))
 
