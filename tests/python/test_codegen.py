@@ -81,7 +81,7 @@ def test_each_source_comes_with_those_that_it_calls():
     for root in ops_sources:
         files = base | closure([root])
         called = {x for file in files for x in wanted.get(file, ()) if x in defined}
-        assert not {min(defined[x]) for x in called if not defined[x] & files}, root
+        assert not {x: defined[x] for x in called if not defined[x] & files}, root
 
 
 def macro_names():

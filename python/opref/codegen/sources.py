@@ -12,7 +12,7 @@ from pathlib import Path
 
 SOURCES = Path(__file__).parent.parent / "sources"
 INCLUDE_FOLDERS = ["core/include", "core", "reference/include", "reference"]
-SOURCE_FOLDERS = ["core/src", "reference"]
+SOURCE_FOLDERS = [*(f"core/src/{x}" for x in ["types", "ops", "ir", "codegen"]), "reference"]
 ALWAYS = [
     "LICENSE",
     "cmake/aarch64.cmake",
