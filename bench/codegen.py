@@ -43,12 +43,14 @@ def seconds(model: opref.Model, inputs: list[Array]) -> float:
 
 def measure(model: opref.Model, inputs: list[Array], folder: Path) -> list[str]:
     """The best time of each. They take turns, so that a slow spell of the machine hits both."""
-    opref.write_code(model, folder)
+    opref.write_code(model, folder, "net")
     example = folder / "example/main.cpp"
-    example.write_text(example.read_text().replace(LAST_LINE, TIMING + LAST_LINE))
+    original = example.read_text()
+    example.write_text(original.replace(LAST_LINE, TIMING + LAST_LINE))
     start = time.perf_counter()
     program = build_folder(folder)
     building = time.perf_counter() - start
+    example.write_text(original)
     assert_same(run_program(program, inputs), model.evaluate(inputs))
 
     command = [program.path, program.parameters, folder / "out", *input_files(folder, inputs)]
@@ -71,9 +73,9 @@ def main() -> None:
     for name in ["MobileNetV2", "MiniLM"]:
         jobs[name] = opref.read_model(MODELS[name].path()), MODELS[name].inputs()
     table = [["MODEL", "BUILD S", "RUN MS", "SPEED OF THE EVALUATOR"]]
-    for name, job in jobs.items():
-        with TemporaryDirectory() as folder:
-            table.append([name, *measure(*job, Path(folder))])
+    # They share a folder, so each later build adds only what the earlier ones lack.
+    with TemporaryDirectory() as folder:
+        table += ([name, *measure(*job, Path(folder))] for name, job in jobs.items())
     print_columns(table)
 
 

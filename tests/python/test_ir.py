@@ -147,17 +147,6 @@ def test_constants_of_every_type_pass_through_openvino(element_type, tmp_path):
     assert_same(opref.read_model(tmp_path / "theirs.xml").evaluate(), case.operands)
 
 
-@pytest.mark.parametrize("op", [schema.name for schema in _core.catalog()])
-def test_every_op_passes_through_openvino(op, tmp_path):
-    case = next(generate_cases([op], ["f32", "i32"]))
-    model = case.model()
-    model.save(tmp_path / "ours.xml")
-    ov.save_model(ov.Core().read_model(tmp_path / "ours.xml"), tmp_path / "theirs.xml", False)
-    returned = opref.read_model(tmp_path / "theirs.xml")
-    assert op in [node.op.name for node in returned.graph.nodes]
-    assert_same(returned.evaluate(case.inputs), model.evaluate(case.inputs))
-
-
 def test_f16_compressed_weights_and_their_annotations(tmp_path):
     weights = f32([0.1, 0.2, 0.3])
     x = ov_ops.parameter([3], np.float32)

@@ -44,8 +44,8 @@ Tensor spread_of(const Application& op, const Ball& out) {
     const bool is_linear = accuracy == Accuracy::sum || accuracy == Accuracy::mean;
     return is_linear ? product_spread(op) : corner_spread(op, out.center);
   }
-  if (out.type == ElementType::boolean && op.in()[0].type != ElementType::boolean &&
-      is_pairwise(op)) {
+  const ElementType type = op.in()[0].type;
+  if (out.type == ElementType::boolean && (is_real(type) || is_integer(type)) && is_pairwise(op)) {
     return undecided_comparisons(op);
   }
   const double open = out.type == ElementType::boolean ? 1 : unbounded;
