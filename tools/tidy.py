@@ -34,7 +34,9 @@ def check(program: str, entry: dict[str, str], files: list[Path]) -> bool:
     if stamp.exists():
         return True
     flags = entry["command"].split()[1:-4]  # Without the compiler, the object and the source.
-    command = [program, "--quiet", entry["file"], "--", *flags, "-Wno-unknown-warning-option"]
+    # Clang takes libstdc++'s own use of what it has deprecated for ours.
+    flags += ["-Wno-unknown-warning-option", "-Wno-deprecated-declarations"]
+    command = [program, "--quiet", entry["file"], "--", *flags]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode == 0:
         stamp.touch()

@@ -171,7 +171,9 @@ class Resizer {
     std::vector<size_t> order;
     const auto shrinks = [&](size_t axis) { return out.shape()[axis] < data.shape()[axis]; };
     std::ranges::copy_if(changed, std::back_inserter(order), shrinks);
-    std::remove_copy_if(changed.rbegin(), changed.rend(), std::back_inserter(order), shrinks);
+    for (size_t i = changed.size(); i-- > 0;) {
+      if (!shrinks(changed[i])) order.push_back(changed[i]);
+    }
 
     Shape shape = data.shape();
     exact_.resize(data.rank());

@@ -64,7 +64,10 @@ std::vector<long double> exact_values(const Tensor& tensor) {
 
 void sort_entries(std::span<Entry> entries) {
   const int64_t count = std::ssize(entries);
-  if (count < least_radix_sorted) return std::sort(entries.begin(), entries.end());
+  if (count < least_radix_sorted) {
+    std::ranges::sort(entries, std::less{});
+    return;
+  }
 
   const uint64_t least = std::ranges::min(entries, {}, &Entry::key).key;
   uint64_t varying = 0;

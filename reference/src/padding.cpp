@@ -50,6 +50,7 @@ void pad(const Tensor& x, std::span<const int64_t> before, PadMode mode, const T
   if (out.size() == 0) return;
   const Layout source = dense_layout(x.shape());
   std::vector<Pieces> axes;
+  axes.reserve(x.rank());
   for (size_t axis = 0; axis < x.rank(); ++axis) {
     axes.push_back(padded_axis(-before[axis], out.shape()[axis] - before[axis], x.shape()[axis],
                                source.strides[axis], mode));

@@ -56,7 +56,8 @@ Permutation stacking(Shape shape, std::span<const int64_t> block, size_t place) 
 std::vector<int64_t> checked_lengths(const Tensor& lengths, int64_t extent) {
   std::vector<int64_t> result;
   for (const double length : to_vector<double>(lengths)) {
-    if (!(0 <= length && length <= static_cast<double>(extent))) {
+    const bool is_inside = 0 <= length && length <= static_cast<double>(extent);
+    if (!is_inside) {
       throw Error("length {} at element [{}] is outside an axis of {}", length, result.size(),
                   extent);
     }

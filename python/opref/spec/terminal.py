@@ -86,7 +86,11 @@ def as_markdown(page: Page) -> str:
         f"{page.lead('Category')}; opsets {front['opsets']}; IR type `{front['ir_type']}`; "
         f"Python `{page.function}`; C++ `{front['class']}`."
         + (f" Other versions: {others}." if others else ""),
-        *(f"## {heading}\n\n{_plain_math(_section(page, heading))}" for heading in page.sections if heading),
+        *(
+            f"## {heading}\n\n{_plain_math(_section(page, heading))}"
+            for heading in page.sections
+            if heading
+        ),
     ]
     return re.sub(r"\[([^][]+)\]\([^()\s]+\.md[^()\s]*\)", r"\1", "\n\n".join(parts))
 

@@ -26,7 +26,7 @@ struct GroupConvolution : Sliding {
   static int64_t terms(Inputs in);
 };
 
-/// How a BinaryConvolution reads its bits.
+/// How a BinaryConvolution reads its bits. @see BinaryConvolution_1.md
 enum class BinaryMode : uint8_t { xnor_popcount };
 constexpr auto names(BinaryMode /*mode*/) { return name_table("xnor-popcount"); }
 

@@ -29,6 +29,7 @@ struct Interpolating {
   Integers pads_end;
   double cube_coeff = -0.75;
 
+  /// Their walk, which each version extends.
   void attributes(auto& visit) {
     visit("shape_calculation_mode", shape_calculation_mode, required);
     visit("coordinate_transformation_mode", coordinate_transformation_mode);

@@ -4,7 +4,7 @@
 
 namespace opref {
 
-/// The types that FakeConvert imitates.
+/// The types that FakeConvert imitates. @see FakeConvert_13.md
 enum class Float8 : uint8_t { f8e4m3, f8e5m2 };
 constexpr auto names(Float8 /*type*/) { return name_table("f8e4m3", "f8e5m2"); }
 

@@ -9,7 +9,7 @@ struct ToWhole : SameShape {
   static Intervals bounds(Operands in) { return in[0].intervals().value_or(Intervals{}); }
 };
 
-/// Where Round takes a number that lies halfway between two whole ones.
+/// Where Round takes a number that lies halfway between two whole ones. @see Round_5.md
 enum class RoundMode : uint8_t { half_to_even, half_away_from_zero };
 constexpr auto names(RoundMode /*mode*/) {
   return name_table("half_to_even", "half_away_from_zero");

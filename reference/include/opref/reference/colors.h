@@ -12,7 +12,7 @@
 
 namespace opref::reference {
 
-/// The order of a pixel's channels.
+/// The order of a pixel's channels. @see NV12toRGB_8.md
 enum class ChannelOrder : uint8_t { rgb, bgr };
 
 /// How U and V follow the Y plane.
