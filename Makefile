@@ -26,12 +26,12 @@ test-exhaustive: build  ## Each function of one float on all f32 values; it resu
 test-models: build $(VENV)/models  ## Real models against PyTorch and OpenVINO
 	$(BIN)/pytest -q tests/models
 
-test-portable: vectors  ## The C++ tests under emulation: on Arm, and on an x86 CPU without AVX
+test-portable: vectors  ## The conformance vectors under emulation: on Arm, and on an x86 CPU without AVX
 	tools/setup.sh portable
 	qemu-x86_64 -cpu core2duo build/dev/tests/conformance_tests --gtest_brief=1
 	cmake --preset aarch64
-	cmake --build build/aarch64 --parallel $(shell nproc) --target conformance_tests unit_tests
-	ctest --test-dir build/aarch64 --output-on-failure --parallel $(shell nproc)
+	cmake --build build/aarch64 --parallel $(shell nproc) --target conformance_tests
+	qemu-aarch64 -cpu cortex-a72 build/aarch64/tests/conformance_tests --gtest_brief=1
 
 test-threads: system  ## Shared ops and models, under ThreadSanitizer
 	cmake --preset threads

@@ -26,9 +26,9 @@ def quietly(*command):
     assert "warning" not in said.lower(), said[-4000:]
 
 
-def build_folder(folder):
+def build_folder(folder, *options):
     """Builds a generated folder as its user would."""
-    quietly("cmake", "-S", folder, "-B", folder / "build")
+    quietly("cmake", "-S", folder, "-B", folder / "build", *options)
     quietly("cmake", "--build", folder / "build", "-j", str(os.cpu_count()))
     return Program(folder / "build/example", next(folder.glob("*.params")))
 

@@ -30,6 +30,12 @@ done
 echo "Installing missing system packages: ${missing[*]}"
 as_root=()
 ((EUID == 0)) || as_root=(sudo)
-[[ ${missing[*]} != *:arm64* ]] || "${as_root[@]}" dpkg --add-architecture arm64
+if [[ ${missing[*]} == *:arm64* && $(dpkg --print-foreign-architectures) != *arm64* ]]; then
+  if ! grep -qx ID=debian /etc/os-release; then
+    echo "Enable the architecture arm64 for apt first. Only Debian's usual mirrors carry it." >&2
+    exit 1
+  fi
+  "${as_root[@]}" dpkg --add-architecture arm64
+fi
 "${as_root[@]}" apt-get update -qq
 "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"

@@ -4,6 +4,10 @@
 #include <xmmintrin.h>
 #endif
 
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__
+#error "The kernels need IEEE arithmetic: build them without -ffast-math"
+#endif
+
 namespace opref {
 namespace {
 

@@ -34,9 +34,10 @@ def test_a_folder_builds_alone_and_takes_any_batch(run, tmp_path):
     folder = tmp_path / "my code"
     assert not list(folder.rglob("*gather*")), "the model has no Gather"
     assert not [x for x in folder.rglob("*.*") if str(ROOT).encode() in x.read_bytes()]
-    program = build_folder(folder)
+    program = build_folder(folder, "-DCMAKE_CXX_FLAGS=-ffast-math")
     for batch in [1, 5, 0]:
         assert_runs_alike(program, model, images(batch))
+    assert_runs_alike(program, model, [images(1)[0] * np.float32("nan")])
 
 
 def showing_all_attributes(op):
@@ -110,6 +111,7 @@ def test_any_name_is_an_identifier_and_stays_text(tmp_path):
     model.graph.name = "time"
     (tmp_path / "first.h").write_text(includes)
     program = link_program(model, tmp_path / "code", "-include", tmp_path / "first.h")
+    assert 'opref::Tensor a_b;  ///< "a_b":' in (tmp_path / "code/time.h").read_text()
     arrays = [f32([i]) for i in range(len(names))]
     assert_runs_alike(program, model, arrays)
     position = names.index('"; abort(); "')
@@ -185,6 +187,12 @@ def test_generating_again_loses_nothing(tmp_path):
     }
     assert kernel.stat().st_mtime_ns == written
 
+    (folder / "blocked.h").mkdir()
+    with pytest.raises(opref.Error, match=r"blocked\.h cannot be written"):
+        opref.write_code(small_network(), folder, "blocked")
+
+    (folder / "example").rename(tmp_path / "moved")
+    (folder / "example").symlink_to(tmp_path / "moved")
     (folder / "example/main.cpp").write_text("edited")
     with pytest.raises(opref.Error, match=r"main\.cpp is not as opref wrote it"):
         opref.write_code(small_network(), folder)

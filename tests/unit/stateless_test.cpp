@@ -47,6 +47,9 @@ TEST(EvaluateInto, GivesABufferTheShapeThatTheDataDecides) {
   EXPECT_EQ(out[0].shape(), (Shape{1, 2}));
   EXPECT_EQ(memory, (std::array<int64_t, 4>{1, 3, -1, -1}));
 
+  non_zero.evaluate_into(Tensors{Tensor(f32, {0})}, out);
+  EXPECT_EQ(out[0].shape(), (Shape{1, 0}));
+
   out = {Tensor(i64, {1})};
   EXPECT_EQ(error_of([&] { non_zero.evaluate_into(in, out); }),
             "NonZero-3: output 0 is i64[1,2], but its tensor has 1 elements");

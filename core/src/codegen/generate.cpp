@@ -118,11 +118,18 @@ struct Member {
 };
 
 std::vector<Member> members_of(const Model& model, const std::vector<ValueId>& values) {
-  codegen::Identifiers identifiers;
   std::vector<Member> members;
+  members.reserve(values.size());
   for (const ValueId value : values) {
-    const std::string name = model.name_of(value);
-    members.push_back({identifiers.add(name), name, model.type_of(value), members.size()});
+    members.push_back({"", model.name_of(value), model.type_of(value), members.size()});
+  }
+  // A name that is an identifier as it stands must not be lost to one that only resembles it.
+  codegen::Identifiers identifiers;
+  for (const bool is_plain : {true, false}) {
+    for (Member& member : members) {
+      if ((codegen::snake_case(member.name, "tensor") == member.name) != is_plain) continue;
+      member.identifier = identifiers.add(member.name);
+    }
   }
   return members;
 }
@@ -208,7 +215,11 @@ class CodeWriter {
 
 }  // namespace
 
-std::string code_name(std::string_view name) { return codegen::snake_case(name, "model"); }
+std::string code_name(std::string_view name) {
+  const std::string stem = codegen::snake_case(name, "model");
+  // GCC looks for the system's header of this name among the project's own.
+  return stem == "limits" ? "limits_model" : stem;
+}
 
 GeneratedCode generate_code(const Model& model, std::string_view name, std::ostream& parameters) {
   ParameterHeader header;

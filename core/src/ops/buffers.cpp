@@ -30,7 +30,8 @@ Tensors prepared_buffers(Inputs in, const Types& types, std::span<Tensor> buffer
   Tensors prepared(buffers.size());
   for (size_t i = 0; i < buffers.size(); ++i) {
     const Tensor& buffer = buffers[i];
-    const bool is_static = types[i].shape.is_static();
+    // An empty result needs no memory, and may be one whose shape the data decides.
+    const bool is_static = types[i].shape.is_static() && types[i].shape.size() != 0;
     if (is_static ? type_of(buffer) != types[i] : buffer.type() != types[i].element) {
       throw Error("output {} is {}, but its tensor is {}", i, types[i], type_of(buffer));
     }

@@ -42,7 +42,12 @@ def _update(folder: Path, draft: Path, new: dict[str, str]) -> None:
     old = {line[66:]: line[:64] for line in listing.splitlines()}
     # Only what lies in the folder counts, whatever the list may name.
     names = (x.relative_to(folder).as_posix() for x in folder.rglob("*") if x.is_file())
-    present = {x: _digest(folder / x) for x in names if x in old or x in new}
+    ours = {*(x for x in names if x in old), *new}
+    for name in new:
+        is_blocked = any((folder / x).is_file() for x in Path(name).parents)
+        if is_blocked or (folder / name).is_dir():
+            raise Error(f"{folder / name} cannot be written: something of yours is in its way")
+    present = {x: _digest(folder / x) for x in ours if (folder / x).is_file()}
     for name, digest in present.items():
         if digest not in {old.get(name), new.get(name)}:
             raise Error(

@@ -5,6 +5,8 @@ project(@name@ LANGUAGES CXX)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
+# Whatever flags the surrounding project has, the kernels need IEEE arithmetic and optimisation.
+add_compile_options(-fno-fast-math $<$<CONFIG:>:-O2>)
 include(opref/cmake/kernels.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS opref/core/src/*.cpp)
