@@ -28,6 +28,7 @@ jobs:
         with:
           persist-credentials: false
       - run: make test
+      - run: make test-portable test-threads
       - uses: actions/upload-pages-artifact@v3
         with:
           path: build/docs

@@ -30,13 +30,13 @@ PartialShape pooled_shape(Operands in) {
 
 }  // namespace
 
-Types v8::AdaptiveAvgPool::infer(Operands in) const { return {pooled_shape(in)}; }
+Types v8::AdaptiveAvgPool::infer(Operands in) { return {pooled_shape(in)}; }
 
-void v8::AdaptiveAvgPool::evaluate(Inputs in, Outputs out) const {
+void v8::AdaptiveAvgPool::evaluate(Inputs in, Outputs out) {
   reference::adaptive_avg_pool(in[0], out[0]);
 }
 
-int64_t v8::AdaptiveAvgPool::terms(Inputs in) const {
+int64_t v8::AdaptiveAvgPool::terms(Inputs in) {
   int64_t most = 1;
   size_t axis = 2;
   for (const int64_t windows : to_indices(in[1])) {
@@ -48,12 +48,12 @@ int64_t v8::AdaptiveAvgPool::terms(Inputs in) const {
   return most;
 }
 
-Types v8::AdaptiveMaxPool::infer(Operands in) const {
+Types v8::AdaptiveMaxPool::infer(Operands in) {
   const PartialShape shape = pooled_shape(in);
   return {shape, shape};
 }
 
-void v8::AdaptiveMaxPool::evaluate(Inputs in, Outputs out) const {
+void v8::AdaptiveMaxPool::evaluate(Inputs in, Outputs out) {
   reference::adaptive_max_pool(in[0], out[0], out[1]);
 }
 

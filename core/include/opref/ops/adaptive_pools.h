@@ -10,9 +10,9 @@ struct AdaptiveAvgPool {
                                        "(data: T, output_shape: i32|i64) -> (output: T), T: float"};
   static constexpr Accuracy accuracy = Accuracy::mean;
 
-  Types infer(Operands in) const;
-  void evaluate(Inputs in, Outputs out) const;
-  int64_t terms(Inputs in) const;
+  static Types infer(Operands in);
+  static void evaluate(Inputs in, Outputs out);
+  static int64_t terms(Inputs in);
 };
 
 /// The greatest elements of such windows, and their indices. @see AdaptiveMaxPool_8.md
@@ -26,8 +26,8 @@ struct AdaptiveMaxPool {
   ElementType index_element_type = ElementType::i64;
 
   void attributes(auto& visit) { visit("index_element_type", index_element_type); }
-  Types infer(Operands in) const;
-  void evaluate(Inputs in, Outputs out) const;
+  static Types infer(Operands in);
+  static void evaluate(Inputs in, Outputs out);
 };
 
 }  // namespace opref::v8
