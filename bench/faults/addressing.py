@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
+from bench.faults import op_sets
 from bench.faults.arithmetic import LANES
 from bench.faults.op_sets import ALL, ATTENTION, CONVOLUTIONS, KERNELS, WINDOWS, named, without
 from bench.faults.plugin import Call, Fault, only, only_in
 from bench.faults.windows import axes_of
-from opref import _core
 from opref.arrays import Array
 
 
@@ -77,10 +77,10 @@ def faults() -> Iterator[Fault]:
     yield Fault(kind, "same_lower's odd cell", WINDOWS, lower_as_upper)
 
     kind = "wrong vector tail"
-    yield Fault(kind, "a row's last element", KERNELS, short_tail)
-    float_results = [
-        op for op in KERNELS if "f16" in _core.type_set(_core.find_op(op).outputs[0].type_set)
-    ]
+    # The last axis of an image holds one pixel, which never fills a vector.
+    with_rows = without(KERNELS, *op_sets.COLOR_CONVERSIONS)
+    yield Fault(kind, "a row's last element", with_rows, short_tail)
+    float_results = op_sets.giving("f16", with_rows)
     yield Fault(kind, "the same in 16 bits", float_results, only_in("f16|bf16", short_tail))
 
     yield Fault("all zeros", "every output", ALL, lambda call: list(map(np.zeros_like, call.right)))
@@ -112,4 +112,6 @@ def faults() -> Iterator[Fault]:
     kind = "stale shape"
     stale = only(lambda call: bool(call.earlier), first_shapes)
     yield Fault(kind, "inputs keep their first shape", without(ALL, "Range"), stale)
-    yield Fault(kind, "outputs never shrink", without(ALL, "ShapeOf"), largest_shapes)
+    # The size of these outputs is a rank or an attribute.
+    resizing = without(ALL, "ShapeOf", "Histc")
+    yield Fault(kind, "outputs never shrink", resizing, largest_shapes)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bench.faults.op_sets import ALL, REDUCTIONS, named
-from bench.faults.plugin import Call, Fault
+from bench.faults.plugin import Call, Fault, only
 from opref import _core
 from opref.arrays import Array
 
@@ -22,8 +22,16 @@ NEUTRAL = {
     "special_zero": False,
 }
 """What a kernel does that ignores a required attribute."""
-UNCOUNTED = {"allow_axis_skip", "eps"}
-"""The first changes no result, and the second is a kind of fault of its own."""
+UNCOUNTED = {"allow_axis_skip", "promote_unsafe", "eps", "stable"}
+"""The first two change no result, and the others have faults of their own."""
+SHAPE_BOUND = {
+    "Col2Im": {"strides", "pads_end"},
+    "DeformableConvolution": {"strides", "pads_end", "group", "deformable_group"},
+    "GroupedMatMul": {"offsets"},
+    "I420toBGR": {"v"},
+    "I420toRGB": {"v"},
+}
+"""Wherever these attributes and inputs matter, the other operands are invalid without them."""
 AXIS_NAMES = {"axis", "axes", "reduction_axes"}
 INDEX_NAMES = {"indices", "start", "stop", "begin", "end"}
 
@@ -34,7 +42,18 @@ def ignoring(attribute: _core.Attribute, call: Call) -> list[Array]:
         value = [1] * len(call.op.attributes["strides"])
     # Broadcast's default mode does not read `axes_mapping`.
     inputs = call.inputs[:2] if call.family == "Broadcast" else call.inputs
-    return call.misread(inputs, **{attribute.name: value})
+    outputs = call.misread(inputs, **{attribute.name: value})
+    # An attribute may decide how many outputs there are.
+    return [*outputs, *call.right[len(outputs) :]]
+
+
+def last_of_ties(call: Call) -> list[Array]:
+    """A TopK that ignores `stable`. The reference is stable anyway, so it gets reversed lines."""
+    given, data = call.op.attributes, call.inputs[0]
+    if given["sort"] != "value":
+        return call.right
+    values, indices = call.with_input(0, np.flip(data, given["axis"]))
+    return [values, data.shape[given["axis"]] - 1 - indices]
 
 
 def ignoring_input(position: int, call: Call) -> list[Array]:
@@ -61,14 +80,17 @@ def faults() -> Iterator[Fault]:
     kind = "ignored attribute"
     for op in ALL:
         schema = _core.find_op(op)
+        uncounted = UNCOUNTED | SHAPE_BOUND.get(op.rpartition("-")[0], set())
         for attribute in schema.attributes:
             can_be_ignored = not attribute.required or attribute.name in {*NEUTRAL, "strides"}
-            if can_be_ignored and attribute.name not in UNCOUNTED:
+            if can_be_ignored and len(attribute.choices) != 1 and attribute.name not in uncounted:
                 yield Fault(kind, attribute.name, [op], partial(ignoring, attribute))
         for i, port in enumerate(schema.inputs):
             # Without `axes_mapping` there is no explicit broadcast to get wrong.
-            if port.count == "optional" and port.name != "axes_mapping":
+            if port.count == "optional" and port.name not in {"axes_mapping", *uncounted}:
                 yield Fault(kind, f"input {port.name}", [op], partial(ignoring_input, i))
+    if_stable = only(lambda call: call.op.attributes["stable"], last_of_ties)
+    yield Fault(kind, "stable", ["TopK-11"], if_stable)
 
     kind = "negative axis or index"
     with_axes = [

@@ -29,6 +29,11 @@ def taking(element_type: str, ops: Iterable[str]) -> list[str]:
     return [op for op in ops if takes(data(op))]
 
 
+def giving(element_type: str, ops: Iterable[str]) -> list[str]:
+    """The ops whose first output may have this type."""
+    return [x for x in ops if element_type in _core.type_set(_core.find_op(x).outputs[0].type_set)]
+
+
 def of_accuracy(*classes: str) -> list[str]:
     """The kernels of these accuracy classes."""
     return [op for op in KERNELS if _core.find_op(op).accuracy in classes]
@@ -38,11 +43,13 @@ ALL = without((schema.name for schema in _core.catalog()), "Parameter", "Constan
 KERNELS = without(ALL, "If", "Reshape", "Squeeze", "Unsqueeze", "ShapeOf")
 """The ops that loop over elements."""
 ARITHMETIC = [op for op in KERNELS if op not in of_accuracy("movement")]
-COMPARISONS = [op for op in ALL if _core.find_op(op).category == "comparison"]
 
 ATTENTION = named("ScaledDotProductAttention")
 CONVOLUTIONS = named("Convolution", "GroupConvolution")
 PRODUCTS = named("MatMul") + CONVOLUTIONS
 WINDOWS = CONVOLUTIONS + named("AvgPool", "MaxPool")
+COLOR_CONVERSIONS = named(
+    "NV12toRGB", "NV12toBGR", "I420toRGB", "I420toBGR", "RGBtoNV12", "BGRtoNV12"
+)
 SOFTMAXES = named("SoftMax", "LogSoftmax") + ATTENTION
 REDUCTIONS = named("ReduceSum", "ReduceMean", "ReduceProd", "ReduceMax", "ReduceMin")

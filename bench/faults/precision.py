@@ -14,6 +14,11 @@ from opref import _core
 from opref.arrays import INTEGER_TYPES, REAL_TYPES, Array, element_type_of
 
 TYPE_ATTRIBUTES = {"destination_type", "output_type"}
+NEVER_ROUNDING = [
+    *["Abs", "Negative", "Sign", "Floor", "Ceiling", "Round", "Mod", "GatherTree", "Unique"],
+    "Histc",
+]
+"""The operands' type holds each exact result. Histc leaves any other count unspecified."""
 
 
 def accumulating(rounded: Callable[[Array], Array]) -> Kernel:
@@ -50,14 +55,19 @@ def with_f32_operands(rounded: Callable[[Array], Array], call: Call) -> list[Arr
 
 def toward_zero(call: Call) -> list[Array]:
     """Steps back wherever rounding to the nearest went away from zero."""
-    wide = [x.astype(np.float64) if element_type_of(x) in REAL_TYPES else x for x in call.inputs]
-    [exact] = call.misread(
-        wide, **dict.fromkeys(TYPE_ATTRIBUTES & call.op.attributes.keys(), "f64")
-    )
-    [nearest] = call.right
+    if taking("f64", [call.op.name]):
+        widest, retyped = np.dtype(np.float64), TYPE_ATTRIBUTES & call.op.attributes.keys()
+    else:
+        widest, retyped = np.dtype(np.float32), set()
+    wide = [x.astype(widest) if element_type_of(x) in REAL_TYPES else x for x in call.inputs]
+    exact = call.misread(wide, **dict.fromkeys(retyped, "f64"))
+    return list(map(_stepped_back, call.right, exact))
+
+
+def _stepped_back(nearest: Array, exact: Array) -> Array:
     bits = nearest.view(f"u{nearest.itemsize}")
     went_up = abs(nearest.astype(np.float64)) > abs(exact)
-    return [np.asarray(bits - went_up).view(nearest.dtype)]
+    return np.asarray(bits - went_up).view(nearest.dtype)
 
 
 def series_exp(degree: int, x: Array) -> Array:
@@ -118,7 +128,9 @@ def faults() -> Iterator[Fault]:
 
     kind = "f16 or tf32 operands"
     halved = partial(with_f32_operands, partial(through, "f16"))
-    yield Fault(kind, "f16", taking("f32", op_sets.ARITHMETIC), halved)
+    # NaN and the bits 0 and 1 survive any rounding, and nothing else becomes NaN.
+    exposed = without(taking("f32", op_sets.ARITHMETIC), "IsNaN", "BinaryConvolution")
+    yield Fault(kind, "f16", exposed, halved)
     tf32 = partial(with_f32_operands, to_tf32)
     yield Fault(kind, "tf32", PRODUCTS + ATTENTION, tf32)
     if_large = only(lambda call: call.inputs[0].size >= 4096, tf32)
@@ -126,7 +138,7 @@ def faults() -> Iterator[Fault]:
 
     kind = "truncation"
     computing = taking("f32", op_sets.of_accuracy("exact", "function", "sum", "mean", "composite"))
-    rounding = without(computing, "Abs", "NonZero", *op_sets.COMPARISONS)
+    rounding = without(op_sets.giving("bf16", computing), *NEVER_ROUNDING)
     yield Fault(kind, "of bf16 results", rounding, only_in("bf16", toward_zero))
     # Other ops need not round correctly in f32, so that one ULP is no fault there.
     correctly_rounded = named("Add", "Subtract", "Multiply", "PReLU", "Convert")
@@ -137,9 +149,10 @@ def faults() -> Iterator[Fault]:
     exponentials = named("Exp", "Sigmoid", "Tanh", "Swish") + SOFTMAXES
     yield Fault(kind, "of exp's series after x^4", exponentials, on_series(4), on_series(12))
 
-    integer_ops = taking("i64", KERNELS)
-    # These three give the same result for every large integer of one sign.
-    sensitive = without(integer_ops, "Erf", "Tanh", "NonZero")
+    # These two leave the result unspecified for any integer beyond 1 in size.
+    integer_ops = without(taking("i64", KERNELS), "Acos", "Asin")
+    # These give the same result for every large integer of one sign.
+    sensitive = without(integer_ops, "Erf", "Tanh", "Atan", "Atanh", "Sign", "NonZero")
     for real in ("f32", "f64"):
         kernel = partial(integers_through, real, INTEGER_TYPES)
         yield Fault("integers through float", real, sensitive, kernel)

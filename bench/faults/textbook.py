@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bench.faults.plugin import Call
+from bench.faults.terms import TERMS, adaptive_windows, scatter
 from bench.faults.windows import windows
 from opref import _core
 from opref.arrays import Array
@@ -36,6 +37,10 @@ class Textbook:
         if call.element_type not in {"f32", "f16", "bf16"} or is_empty:
             return call.right
         formula = {
+            **dict.fromkeys(TERMS, self._total),
+            "AdaptiveAvgPool": self._adaptive_avg_pool,
+            "ScatterElementsUpdate": self._scatter,
+            "ScatterNDUpdate": self._scatter,
             "MatMul": self._matmul,
             "Convolution": self._convolution,
             "GroupConvolution": self._convolution,
@@ -52,6 +57,9 @@ class Textbook:
 
     def _sum(self, terms: Array) -> Array:
         return self.fold(np.add, terms)
+
+    def _total(self, call: Call, *inputs: Array) -> Array:
+        return self._sum(TERMS[call.family](call, *inputs))
 
     def _dots(self, a: Array, b: Array) -> Array:
         """Each row of `a` times each row of `b`."""
@@ -75,13 +83,27 @@ class Textbook:
         counted = windows(call, np.ones_like(data), not call.op.attributes["exclude-pad"], 0)
         return self._sum(windows(call, data, 0, 0)) / counted.sum(-1)
 
+    def _adaptive_avg_pool(self, call: Call, data: Array, _: Array) -> Array:
+        counted = adaptive_windows(call, np.ones_like(data))
+        return self._sum(adaptive_windows(call, data)) / counted.sum(-1)
+
+    def _scatter(
+        self, call: Call, data: Array, indices: Array, updates: Array, *axis: Array
+    ) -> Array:
+        reduction = call.op.attributes["reduction"]
+        if reduction not in {"sum", "sub", "mean"}:
+            return call.right[0]
+        total = self._sum(scatter(call, data, indices, updates, *axis))
+        counted = scatter(call, np.ones_like(data), indices, np.ones_like(updates), *axis)
+        return total / counted.sum(-1) if reduction == "mean" else total
+
     def _max_pool(self, call: Call, data: Array) -> Array:
         return self.fold(np.maximum, windows(call, data, self.max_padding, -math.inf))
 
     def _reduction(self, call: Call, data: Array, axes: Array) -> Array:
         terms, _ = _slices(data, axes.astype(int).ravel().tolist())
         name = call.family.removeprefix("Reduce")
-        result = self.fold(REDUCERS.get(name, np.add), terms)
+        result = self.fold(REDUCERS.get(name, np.add), abs(terms) if name == "L1" else terms)
         return result / self.mean_divisor(terms.shape[-1]) if name == "Mean" else result
 
     def _mvn(self, call: Call, data: Array, axes: Array | None = None) -> Array:
@@ -125,7 +147,7 @@ class Textbook:
 
 def _slices(data: Array, axes: Sequence[int]) -> tuple[Array, Callable[[Array], Array]]:
     """The data with these axes merged into a last one, and the function that undoes that."""
-    source = sorted({x % data.ndim for x in axes})
+    source = sorted({x % data.ndim for x in axes}) if data.ndim else []
     kept = data.ndim - len(source)
     last = range(kept, data.ndim)
     moved = np.moveaxis(data, source, last)

@@ -13,7 +13,7 @@ from opref.cases.generator import generate_cases
 
 def hunt_in(op):
     """A part of the op's suite, for speed. What a part catches, the whole does."""
-    cases = generate_cases([op], types=["f32", "f16", "bf16", "i64"])
+    cases = list(generate_cases([op], types=["f32", "f16", "bf16", "i64"])) or generate_cases([op])
     return Hunt(op, (case for case in cases if not only_moves_constants(case)))
 
 

@@ -18,6 +18,7 @@ def adaptive_pool(op: Schema) -> Iterator[Layout]:
     yield Layout("more_windows", (1, 2, 2, 3), [5, 3], **narrow)
     # In f32, 7 * (62 / 14) lies beside 31, so a window's end moves.
     yield Layout("inexact_ratio", (1, 1, 62), [14], **narrow)
+    yield Layout("long_rows", (1, 2, 40), [19], **narrow)
     yield Layout("no_windows", (1, 2, 3), [0], **narrow)
     yield Layout("empty", (0, 2, 3), [2], **narrow)
     yield Layout("feature_map", (1, 72, 29, 30), [7, 7], **narrow).large()

@@ -58,7 +58,7 @@ def shift(op: Schema) -> Iterator[Layout]:
 @layouts_for("Xor-1")
 def xor(op: Schema) -> Iterator[Layout]:
     """LogicalXor has the full set."""
-    names = {"pairs", "feature_map", "no_broadcast", "pdpd_1"}
+    names = {"pairs", "feature_map", "no_broadcast", "pdpd_0", "pdpd_1"}
     yield from (x for x in elementwise_layouts(op) if x.name in names)
 
 

@@ -16,6 +16,9 @@ def col2im(_: Schema) -> Iterator[Layout]:
     yield Layout("padded", (1, 9, 12), [3, 4], [3, 3], pads_begin=[2, 0], pads_end=[1, 1])
     pads = {"pads_begin": [1, 1], "pads_end": [1, 1]}
     yield Layout("padded_strides", (1, 9, 6), [4, 5], [3, 3], strides=[2, 2], **pads)
+    # The number of blocks would be the same without the dilation or the padding.
+    slack = {"strides": [3, 3], "dilations": [2, 1], "pads_begin": [1, 0]}
+    yield Layout("slack", (1, 4, 4), [6, 5], [2, 2], **slack)
     yield Layout("no_dilation", (1, 4, 6), [2, 4], [2, 2], dilations=[0, 1])
     yield Layout("no_batches", (0, 4, 4), [3, 3], [2, 2])
     yield Layout("feature_map", (2, 72, 420), [20, 21], [3, 3], **pads).large()

@@ -37,6 +37,7 @@ def from_yuv(op: Schema) -> Iterator[Layout]:
     yield planes("planes", 2, 4, 2).swept()
     yield Layout("extremes", (1, 6, 4, 1)).only("u8")
     yield joint("tall", 1, 6, 4)
+    yield planes("tall_planes", 1, 6, 4)
     yield planes("wide", 1, 2, 38)
     yield joint("empty", 0, 2, 2)
     yield joint("frame", 1, 46, 70).large()

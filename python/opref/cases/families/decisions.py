@@ -7,7 +7,7 @@ import numpy as np
 from opref import _core
 from opref._core import Schema
 from opref.arrays import Array, element_type_of
-from opref.cases.layouts import Data, Layout, elementwise_layouts, layouts_for
+from opref.cases.layouts import Data, Input, Layout, elementwise_layouts, layouts_for
 
 HALVES = [x / 2 for x in range(-3, 12)]
 
@@ -33,10 +33,19 @@ def limits(inputs: tuple[int, ...], outputs: tuple[int, ...]) -> list[Data]:
     ]
 
 
-@layouts_for("IsInf-10")
-def is_inf(op: Schema) -> Iterator[Layout]:
+def _often_special(drawn: Array) -> Array:
+    """On plain data, each element would give the same answer."""
+    x = _core.convert(drawn, "f64")
+    mixed = np.select([x > 2, x < -2, abs(x) < 0.5], [np.inf, -np.inf, np.nan], x)
+    return _core.convert(mixed, element_type_of(drawn))
+
+
+@layouts_for("IsFinite-10", "IsInf-10", "IsNaN-10")
+def classification(op: Schema) -> Iterator[Layout]:
     yield from elementwise_layouts(op)
-    yield Layout("neither", (67,), detect_negative=False, detect_positive=False)
+    yield Layout("mixed", Data((3, 19), adjust=_often_special))
+    if op.name == "IsInf-10":
+        yield Layout("neither", (67,), detect_negative=False, detect_positive=False)
 
 
 @layouts_for("FakeQuantize-1")
@@ -58,6 +67,7 @@ def fake_quantize(_: Schema) -> Iterator[Layout]:
     yield Layout("no_broadcast", (3, 7), *limits((3, 7), (3, 7)), levels=4, auto_broadcast="none")
     pdpd = {"auto_broadcast": "pdpd", "auto_broadcast_axis": 1}
     yield Layout("pdpd_1", image, *limits((3,), (3,)), levels=4, **pdpd)
+    yield Layout("pdpd_square", (2, 3, 3), *limits((3,), (3,)), levels=4, **pdpd)
     yield Layout("feature_map", (1, 40, 28, 30), *limits((1, 40, 1, 1), ()), levels=256).large()
 
 
@@ -84,6 +94,7 @@ def convert_like(_: Schema) -> Iterator[Layout]:
     yield Layout("row", (67,), (2, 3))
     for name in ("f16", "i32", "u8", "boolean"):
         yield Layout(f"like_{name}", (35,), Data((), element_type=name))
+    yield Layout("like_i64", (35,), Data((), element_type="i64")).only("i64")
     yield Layout("like_empty", (2, 3), (0,))
     yield Layout("empty", (2, 0), ())
 
@@ -105,4 +116,7 @@ def convert_promote_types(_: Schema) -> Iterator[Layout]:
     yield pair("i64|i32", "u64", promote_unsafe=True, u64_integer_promotion_target="i64")
     yield pair("u8|i32|f16", "i64", (), promote_unsafe=True, pytorch_scalar_promotion=True)
     yield pair("f32|i8", "f16", (), pytorch_scalar_promotion=True)
+    yield pair("f16", "f32", (), promote_unsafe=True, pytorch_scalar_promotion=True)
+    integers = Input([257, 259, -263]), Data((5,), element_type="bf16")
+    yield Layout("rounded", *integers, promote_unsafe=True).only("i64")
     yield Layout("empty", (2, 0), (), promote_unsafe=True)

@@ -63,6 +63,8 @@ def periodic(op: Schema) -> Iterator[Layout]:
 def exponential(op: Schema) -> Iterator[Layout]:
     yield from elementwise_layouts(op)
     yield _mapped("tails", lambda x: 10 * x).swept()
+    if op.name in {"Cosh-1", "Sinh-1"}:
+        yield Layout("many_digits", Input([18, -21, 23, -30, 40])).only("i64")
 
 
 @layouts_for("Elu-1")

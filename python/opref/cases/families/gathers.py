@@ -87,4 +87,7 @@ def gather_tree(_: Schema) -> Iterator[Layout]:
     yield layout("beyond_the_steps", (3, 2, 4), [5, 100], -2)
     yield layout("no_length", (3, 2, 4), [0, 1], 2)
     yield layout("one_beam", (5, 2, 1), [5, 4], 0)
+    # f16 holds none of these tokens.
+    ids, parents = Input([[[50257, 2049]], [[4099, 32001]]]), Input([[[0, 0]], [[1, 0]]])
+    yield Layout("large_vocabulary", ids, parents, Input([2]), Input(1)).only("f32|i32")
     yield layout("no_steps", (0, 2, 3), [1], 1)

@@ -37,6 +37,7 @@ def grouped_matmul(_: Schema) -> Iterator[Layout]:
     yield Layout("empty_groups", (5, 4), (5, 4, 4), [0, 2, 2, 5, 5])
     yield Layout("one_group", (3, 7), (1, 2, 7), [3])
     yield Layout("uniform", (3, 4, 5), (3, 5, 5))
+    yield Layout("long_rows", (3, 2), (2, 19, 2), [1, 3])
     yield Layout("no_rows", (0, 3), (2, 4, 3), [0, 0])
     yield Layout("no_terms", (3, 0), (2, 4, 0), [1, 3])
     yield Layout("routed", (70, 256), (4, 96, 256), Input([1, 34, 34, 70])).large()

@@ -21,6 +21,7 @@ def pads(op: Schema) -> Iterator[Layout]:
     yield edge("edge", (2, 3, 4), [1, 0, 5], [0, 4, 1])
     yield reflect("reflect_2d", (1, 3, 4, 6), [0, 0, 3, 1], [0, 0, 1, 5])
     yield symmetric("symmetric", (3, 4, 2), [3, 1, 0], [1, 4, 0])
+    yield edge("long_rows", (2, 33), [0, 1], [0, 3])
     if op.name == "Pad-1":
         return
     yield constant("zeros_2d", (2, 3, 6, 5), [0, 0, 1, 1], [0, 0, 1, 1]).swept()

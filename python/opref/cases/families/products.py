@@ -113,5 +113,10 @@ def binary_convolution(_: Schema) -> Iterator[Layout]:
     for mode in ("same_upper", "same_lower", "valid"):
         window = {"strides": [2, 2], "auto_pad": mode, "pad_value": 1.0}
         yield layout(mode, (1, 2, 5, 6), (2, 2, 2, 3), **window, **padded)
+    yield layout("long_rows", (1, 3, 1, 20), (2, 3, 1, 2))
+    # A count of 315 overflows a byte, and rounds up in bf16.
+    ones = Data((1, 35, 3, 4), adjust=np.ones_like)
+    filters = Data((2, 35, 3, 3), adjust=np.ones_like, is_constant=True)
+    yield Layout("all_agree", ones, filters).large()
     yield layout("no_batch", (0, 2, 3, 3), (2, 2, 2, 2))
     yield layout("block", (1, 70, 14, 14), (24, 70, 3, 3), pad_value=1.0, **padded).large()

@@ -63,6 +63,7 @@ def reverse_sequence(_: Schema) -> Iterator[Layout]:
     yield Layout("time_first", (5, 3, 2), Input([2, 5, 4]), batch_axis=1, seq_axis=0)
     yield Layout("apart", (2, 4, 2, 3), [4, 1, 3], batch_axis=-1, seq_axis=-3)
     yield Layout("last_axis", (2, 3, 2, 5), [5, 3, 2], batch_axis=1, seq_axis=-1)
+    yield Layout("equal_extents", (3, 3, 3, 3), [2, 3, 1], batch_axis=2, seq_axis=3)
     yield Layout("empty", (2, 3, 0), [2, 3])
 
 
@@ -72,6 +73,7 @@ def shuffle_channels(_: Schema) -> Iterator[Layout]:
     yield Layout("many_channels", (1, 48, 2, 2), group=3)
     yield Layout("last_axis", (3, 15), axis=-1, group=5)
     yield Layout("first_axis", (6, 2, 3), axis=0, group=3)
+    yield Layout("long_rows", (1, 6, 19), group=2)
     yield Layout("one_group", (2, 3, 2))
     yield Layout("empty", (0, 4, 2), group=2)
 

@@ -63,9 +63,12 @@ def interpolate(schema: Schema) -> Iterator[Layout]:
     yield resize("simple", IMAGE, [3, 8], "nearest", nearest_mode="simple")
     yield resize("cubic", IMAGE, [1, 8], "cubic", "pytorch_half_pixel", cube_coeff=-0.5)
     yield resize("antialias", (1, 1, 7, 9), [3, 4], "linear", antialias=True)
+    yield resize("moved", IMAGE, [2.0, 2.0], "nearest", "asymmetric", nearest_mode="floor").swept()
+    pads = {"pads_begin": [0, 1, 1, 0], "pads_end": [0, 0, 0, 2]}
+    yield resize("padded", (1, 1, 3, 4), [7, 4], "linear_onnx", **pads)
+    yield resize("swapped_axes", (1, 1, 3, 5), [1, 1, 19, 3], "linear", axes=[0, 1, 3, 2])
     if schema.name == "Interpolate-4":
         return
-    yield resize("moved", IMAGE, [2.0, 2.0], "nearest", "asymmetric", nearest_mode="floor").swept()
     yield resize("given_scale", IMAGE, [1.75, 0.75], "linear_onnx", "asymmetric")
     yield resize("corners", IMAGE, [6, 7], "cubic", "align_corners")
     yield resize("volume", (1, 1, 3, 4, 3), [4, 3, 5], "linear", axes=[2, 3, 4])
@@ -73,8 +76,6 @@ def interpolate(schema: Schema) -> Iterator[Layout]:
     yield resize(
         "all_axes", (1, 2, 3, 4), [1, 2, 3, 7], "linear", "tf_half_pixel_for_nn", axes=None
     )
-    pads = {"pads_begin": [0, 1, 1, 0], "pads_end": [0, 0, 0, 2]}
-    yield resize("padded", (1, 1, 3, 4), [7, 4], "linear_onnx", **pads)
     yield resize("padded_nearest", (1, 1, 3, 4), [7, 4], "nearest", **pads)
     yield resize("bilinear_pillow", (1, 1, 9, 4), [2, 7], "bilinear_pillow")
     yield resize("bicubic_pillow", (1, 2, 4, 9), [1.5, 0.5], "bicubic_pillow", cube_coeff=-0.5)
@@ -127,6 +128,7 @@ def grid_sample(_: Schema) -> Iterator[Layout]:
         places = grid(5.5 if padding == "reflection" else 1.4)
         attributes = {"mode": mode, "padding_mode": padding, "align_corners": i % 2 == 0}
         yield Layout(f"{mode}_{padding}", IMAGE, places, **attributes)
+    yield Layout("moved", IMAGE, grid(0.9), mode="nearest").only("i64")
     yield Layout("ties", IMAGE, grid(1.25, 0.25), mode="nearest")
     yield Layout("on_pixels", (1, 2, 3, 5), grid(1.5, 0.5), align_corners=True)
     yield Layout("one_pixel", (1, 2, 1, 1), grid(3), padding_mode="reflection", align_corners=True)
@@ -163,6 +165,11 @@ def deformable_convolution(schema: Schema) -> Iterator[Layout]:
     )
     for mode in ("same_upper", "same_lower"):
         yield layout(mode, image, filters, (3, 2), auto_pad=mode, strides=[1, 2])
+    yield layout("long_rows", (1, 3, 2, 20), filters, (1, 19))
+    # In these two, the output would have its shape without the dilation, padding or `auto_pad`.
+    slack: dict[str, Any] = {"strides": [3, 3], "dilations": [2, 1], "pads_begin": [1, 0]}
+    yield layout("slack", (7, 1, 6, 5), (2, 1, 2, 2), (2, 2), **slack)
+    yield layout("unread_pads", image, filters, (3, 4), auto_pad="same_upper", pads_begin=[1, 1])
     padded: dict[str, Any] = {"pads_begin": [1, 1], "pads_end": [1, 1]}
     yield layout(
         "block", (1, 16, 14, 15), (24, 16, 3, 3), (14, 15), has_mask=is_newest, **padded

@@ -22,6 +22,7 @@ def depth_blocks(op: Schema) -> Iterator[Layout]:
         yield layout(f"{mode}_1d", 2, (2, 5), 3, mode)
         yield layout(f"{mode}_3d", 2, (2, 1, 2, 3), 2, mode)
     yield layout("many_channels", 16, (1, 1, 2), 2, "blocks_first")
+    yield layout("long_rows", 1, (1, 1, 19), 2, "depth_first")
     yield layout("unit_block", 3, (2, 2, 3), 1, "depth_first")
     yield layout("empty", 2, (1, 0, 3), 2, "depth_first")
 
@@ -33,6 +34,7 @@ def space_to_batch(_: Schema) -> Iterator[Layout]:
     yield Layout("channel_blocks", (1, 5, 2, 3), [1, 3, 1, 2], [0, 1, 0, 0], [0, 0, 0, 1])
     yield Layout("rank2", (3, 7), [1, 5], [0, 2], [0, 1])
     yield Layout("rank5", (1, 2, 3, 2, 4), [1, 1, 3, 2, 2], [0, 0, 4, 0, 1], [0, 1, 2, 0, 1])
+    yield Layout("long_rows", (1, 1, 37), [1, 1, 2], [0, 0, 1], [0] * 3)
     yield Layout("only_padding", (2, 0, 3), [1, 2, 1], [0, 1, 0], [0, 3, 0])
     yield Layout("empty", (0, 4, 3), [1, 2, 1], [0] * 3, [0] * 3)
 
@@ -44,5 +46,6 @@ def batch_to_space(_: Schema) -> Iterator[Layout]:
     yield Layout("channel_blocks", (6, 2, 2, 2), [1, 3, 1, 2], [0, 1, 0, 0], [0, 0, 0, 1])
     yield Layout("rank2", (15, 2), [1, 5], [0, 2], [0, 1])
     yield Layout("rank5", (12, 3, 3, 1, 3), [1, 1, 3, 2, 2], [0, 0, 4, 0, 1], [0, 1, 2, 0, 1])
+    yield Layout("long_rows", (2, 1, 19), [1, 1, 2], [0, 0, 1], [0] * 3)
     yield Layout("crop_all", (4, 2, 3), [1, 2, 1], [0, 1, 0], [0, 3, 0])
     yield Layout("empty", (0, 2, 3), [1, 2, 1], [0] * 3, [0] * 3)
