@@ -115,7 +115,7 @@ def binary_convolution(_: Schema) -> Iterator[Layout]:
         yield layout(mode, (1, 2, 5, 6), (2, 2, 2, 3), **window, **padded)
     yield layout("long_rows", (1, 3, 1, 20), (2, 3, 1, 2))
     # A count of 315 overflows a byte, and rounds up in bf16.
-    ones = Data((1, 35, 3, 4), adjust=np.ones_like)
+    ones = Data((1, 35, 14, 14), adjust=np.ones_like)
     filters = Data((2, 35, 3, 3), adjust=np.ones_like, is_constant=True)
     yield Layout("all_agree", ones, filters).large()
     yield layout("no_batch", (0, 2, 3, 3), (2, 2, 2, 2))
