@@ -31,6 +31,7 @@ WeightReader WeightReader::of(std::string bytes) {
   return reader;
 }
 
+// NOLINTBEGIN(clang-analyzer-unix.Stream): the shared pointer closes the file.
 void WeightReader::open() {
   const auto failure = [&](std::error_code cause = {errno, std::generic_category()}) {
     return Error("cannot read {}: {}", path_.string(), cause.message());
@@ -57,6 +58,7 @@ void WeightReader::open() {
     throw Error("{} has been rewritten since the model was read; read it again", path.string());
   };
 }
+// NOLINTEND(clang-analyzer-unix.Stream)
 
 Tensor WeightReader::read(ElementType type, Shape shape, Extent extent) {
   if (element_count(shape) == 0) return {type, std::move(shape)};
