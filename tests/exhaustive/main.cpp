@@ -70,8 +70,9 @@ class Sweep {
     std::atomic<int64_t> next = 0;
     parallel_for(num_threads(), 1e9, [&](int64_t /*begin*/, int64_t /*end*/) {
       for (int64_t chunk = next++; chunk < chunk_count; chunk = next++) {
-        if (isatty(STDERR_FILENO) != 0)
+        if (isatty(STDERR_FILENO) != 0) {
           fmt::print(stderr, "{} {}%\r", oracle_->name, 100 * chunk / chunk_count);
+        }
         visit(chunk);
       }
     });
@@ -91,8 +92,9 @@ class Sweep {
     } else if (const auto entry = settings_.record->find(name);
                entry && still_holds(chunk, *entry)) {
       recalled_ += chunk_size;
-      if (entry->build != settings_.build)
+      if (entry->build != settings_.build) {
         settings_.record->add(name, {settings_.build, entry->digest});
+      }
     } else if (const std::optional<uint64_t> digest = check(chunk)) {
       settings_.record->add(name, {settings_.build, *digest});
     }

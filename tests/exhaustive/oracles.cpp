@@ -154,8 +154,9 @@ std::string name_of(std::string_view op, const Attributes& attributes) {
 
 Tensor Oracle::evaluate(const Tensor& x) const {
   Tensors inputs{x};
-  for (const double value : details.parameters)
+  for (const double value : details.parameters) {
     inputs.push_back(make_tensor(x.type(), {}, {value}));
+  }
   return op.evaluate(inputs)[0];
 }
 

@@ -12,10 +12,12 @@ namespace {
 void check_header(const Tensor& bytes, uint64_t model_hash) {
   const ParameterHeader expected;
   ParameterHeader header{.magic = {}};
-  if (bytes.size() > 0)
+  if (bytes.size() > 0) {
     std::memcpy(&header, bytes.data(), std::min(sizeof header, bytes.byte_size()));
-  if (!std::ranges::equal(header.magic, expected.magic))
+  }
+  if (!std::ranges::equal(header.magic, expected.magic)) {
     throw Error("is no parameter file of opref's");
+  }
   if (bytes.byte_size() < sizeof header) throw Error("ends inside its header");
   if (header.version != expected.version) {
     throw Error("has format version {}, but this code reads version {}", header.version,

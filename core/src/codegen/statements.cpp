@@ -84,8 +84,9 @@ class GraphWriter {
 
  private:
   bool needs_call(const Node& node) const {
-    if (node.op.as<v1::Parameter>() != nullptr || node.op.as<v1::Constant>() != nullptr)
+    if (node.op.as<v1::Parameter>() != nullptr || node.op.as<v1::Constant>() != nullptr) {
       return false;
+    }
     const size_t own_uses = node.op.as<v1::Result>() != nullptr ? 1 : 0;
     return std::ranges::any_of(node.outputs,
                                [&](ValueId value) { return uses_[value] > own_uses; });

@@ -160,8 +160,9 @@ std::optional<size_t> Run::output_for(ValueId value) const {
 Tensors Run::outputs_of(const Node& node) const {
   Tensors given(node.outputs.size());
   for (size_t i = 0; i < given.size(); ++i) {
-    if (const std::optional<size_t> output = output_for(node.outputs[i]))
+    if (const std::optional<size_t> output = output_for(node.outputs[i])) {
       given[i] = outputs[*output];
+    }
   }
   return given;
 }

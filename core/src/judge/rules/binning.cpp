@@ -146,7 +146,8 @@ bool bound_counts(const Application& op, Latitude /*latitude*/, Balls& out) {
   for (size_t i = 0; i < values.size(); ++i) {
     const long double x = values[i];
     const long double radius = doubles(radii)[i] + range_radius + binner.lost(x);
-    if (std::isfinite(radius) && !(range.low <= x + radius && x - radius <= range.high)) continue;
+    const bool reaches_range = range.low <= x + radius && x - radius <= range.high;
+    if (std::isfinite(radius) && !reaches_range) continue;
     const auto [least, most] = binner.bins(x, may_be_narrower ? HUGE_VALL : radius);
     const bool is_inside = follows_data || (range.low <= x - radius && x + radius <= range.high);
     if (is_inside && least == most) ++sure[least];
