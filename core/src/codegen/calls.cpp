@@ -29,7 +29,10 @@ Tensor input(const Tensor& tensor, std::string_view name, ElementType type,
   return tensor;
 }
 
-Tensor output(Tensor tensor) { return tensor.is_sole_owner() ? tensor : reference::copied(tensor); }
+Tensor output(Tensor tensor) {
+  if (!tensor.is_sole_owner()) tensor = reference::copied(tensor);
+  return tensor;
+}
 
 Tensor integers(ElementType type, Shape shape, const Integers& values) {
   return make_tensor(type, std::move(shape), values);

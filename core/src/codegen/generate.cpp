@@ -169,6 +169,7 @@ class CodeWriter {
 
   std::string source(codegen::Unit& unit) const {
     std::vector<std::string> checked;
+    checked.reserve(inputs_.size());
     for (const Member& input : inputs_) {
       checked.push_back(fmt::format("input(inputs.{}, {}, {})", input.identifier,
                                     literal(input.name), input.type_arguments()));

@@ -126,6 +126,7 @@ class GraphWriter {
 
   void write_call(const Node& node) {
     std::vector<std::string> inputs;
+    inputs.reserve(node.inputs.size());
     for (const ValueId value : node.inputs) inputs.push_back(take(value));
     const std::string_view op = find_op(node.op.name()).class_name;
     unit_.ops.emplace(op);
@@ -135,6 +136,7 @@ class GraphWriter {
       return declare(node.outputs[0], fmt::format("call<{}>{}", op, arguments));
     }
     std::vector<std::string> outputs;
+    outputs.reserve(node.outputs.size());
     for (const ValueId value : node.outputs) outputs.push_back(name(value));
     text_ += fmt::format("  auto [{}] = call<{}, {}>{};\n", join(outputs), op, outputs.size(),
                          arguments);

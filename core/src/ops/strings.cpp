@@ -17,7 +17,8 @@ void StringTensorPack::evaluate(Inputs in, Outputs out) {
 }
 
 Types StringTensorUnpack::infer(Operands in) {
-  const Dimension symbols = in[0].value ? reference::symbol_count(in[0].value) : Dimension();
+  Dimension symbols = in[0].shape().size() == 0 ? 0 : Dimension();
+  if (in[0].value) symbols = reference::symbol_count(in[0].value);
   return {in[0].shape(), in[0].shape(), PartialShape{symbols}};
 }
 

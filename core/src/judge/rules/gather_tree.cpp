@@ -12,7 +12,7 @@ namespace {
 void open_counts(Ball& ball, double limit) {
   const Tensor values = widened(ball.center);
   const Tensor is_bad =
-      map([&](double x) { return !(x >= 0 && x <= limit && x == std::trunc(x)); }, values);
+      map([&](double x) { return x < 0 || x > limit || x != std::trunc(x); }, values);
   const Tensor mended = map([](double x, double bad) { return bad != 0 ? 0 : x; }, values, is_bad);
   ball.center = reference::converted(mended, ball.center.type());
   free_where(ball, is_bad);

@@ -25,7 +25,8 @@ Reach reach_between(double first, double last, const reference::GridSampling& ho
     first = std::clamp(first, -1.0, static_cast<double>(extent));
     last = std::clamp(last, -1.0, static_cast<double>(extent));
   }
-  if (!(last - first <= widest_reach && std::abs(first) < 0x1p52)) return {{outside}, 0, unbounded};
+  const bool is_narrow = last - first <= widest_reach && std::abs(first) < 0x1p52;
+  if (!is_narrow) return {{outside}, 0, unbounded};
   Reach reach;
   for (auto i = static_cast<int64_t>(first); i <= static_cast<int64_t>(last); ++i) {
     reach.pixels.push_back(how.pixel(i, extent));
@@ -66,6 +67,7 @@ bool bound_grid_sample(const Application& op, Latitude latitude, Balls& out) {
   const Ball& grid = op.in()[1];
   const Tensor radii = grid.radius_or_zeros();
   std::vector<Reach> reaches;
+  reaches.reserve(radii.size());
   for (int64_t i = 0; i < radii.size(); ++i) {
     reaches.push_back(
         grid_reach(op, latitude, data[3 - i % 2], doubles(grid.center)[i], doubles(radii)[i]));
