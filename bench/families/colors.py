@@ -27,5 +27,8 @@ def benchmarks(_: np.random.Generator) -> list[Benchmark]:
         rounded("NV12toRGB", ops.nv12_to_rgb, yuv, prepare=levels),
         rounded("NV12toRGB u8", ops.nv12_to_rgb, yuv, prepare=as_bytes),
         rounded("I420toRGB", ops.i420_to_rgb, yuv, prepare=levels),
+        rounded("NV12toBGR", ops.nv12_to_bgr, yuv, prepare=levels),
+        rounded("I420toBGR", ops.i420_to_bgr, yuv, prepare=levels),
+        rounded("BGRtoNV12", ops.bgr_to_nv12, pixels, prepare=levels),
         rounded("RGBtoNV12", ops.rgb_to_nv12, pixels, prepare=levels),
     ]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bench.benchmark import Benchmark, exact, images, rounded, two_images
-from opref import ops
+from opref import ops, opset1
 
 
 def as_bits(x: np.ndarray) -> np.ndarray:
@@ -40,6 +40,7 @@ def benchmarks(random: np.random.Generator) -> list[Benchmark]:
         exact("LogicalAnd", ops.logical_and, two_images, prepare=as_truths),
         exact("LogicalOr", ops.logical_or, two_images, prepare=as_truths),
         exact("LogicalXor", ops.logical_xor, two_images, prepare=as_truths),
+        exact("Xor", opset1.xor, two_images, prepare=as_truths),
         exact("LogicalNot", ops.logical_not, prepare=as_truths),
         exact("ConvertLike", lambda x: ops.convert_like(x, np.float16(0))),
         exact(
