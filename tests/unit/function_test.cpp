@@ -22,8 +22,8 @@ namespace {
 /// The table, and the parameters that it does not try: those with ties, or with a path of their
 /// own.
 std::vector<Oracle> functions() {
-  const auto power = [](auto x, auto& p) { return pow(x, p[0]); };
-  const auto line = [](auto x, auto& p) {
+  const auto power = [](const auto& x, auto& p) { return pow(x, p[0]); };
+  const auto line = [](const auto& x, auto& p) {
     const auto y = p[0] * x + p[1];
     if (y <= 0) return decltype(x)(0);
     return y > 1 ? 1 : y;
@@ -34,7 +34,7 @@ std::vector<Oracle> functions() {
   }
   all.push_back(oracle("HardSigmoid-1", line, {.parameters = {1.5, 0x1p-100}}));
   // Below -100 the exponential is too small for MPFR's bits, but still breaks a tie.
-  const auto selu = [](auto x, auto& p) {
+  const auto selu = [](const auto& x, auto& p) {
     return p[1] * (x > 0 ? x : p[0] * expm1(x < -100 && x > -INFINITY ? -100 : x));
   };
   for (const Parameters& factors : {Parameters{1, 1.5}, {0.5, 1}, {1.5, 1 + 0x1p-7}, {-3, 0.75}}) {
